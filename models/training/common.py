@@ -1,0 +1,34 @@
+"""Reading the examples that `citance training-data` prints, and writing small ONNX graphs."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import helper, numpy_helper
+
+OPSET = 17
+IR_VERSION = 8
+
+Reals = NDArray[np.floating[Any]]
+
+
+def read_examples(paths: Iterable[Path]) -> Iterator[dict[str, Any]]:
+    for path in paths:
+        with path.open(encoding="utf-8") as lines:
+            yield from map(json.loads, lines)
+
+
+def save_scorer(
+    path: Path, nodes: list[onnx.NodeProto], inputs: list[onnx.ValueInfoProto], weights: dict[str, NDArray[Any]]
+) -> None:
+    """Writes a graph whose one output, `scores`, has a number for each row of the inputs."""
+    scores = helper.make_tensor_value_info("scores", onnx.TensorProto.FLOAT, ["rows"])
+    initializers = [numpy_helper.from_array(value, name) for name, value in weights.items()]
+    graph = helper.make_graph(nodes, "scorer", inputs, [scores], initializers)
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION)
+    onnx.checker.check_model(model, full_check=True)
+    onnx.save(model, path)

@@ -1,0 +1,152 @@
+//! CSL JSON and CSL YAML. Each item is parsed alone, so that a broken one costs only itself.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::entry::Fields;
+use super::index::Index;
+use crate::text::{Span, regex};
+
+pub fn scan_json(index: &mut Index) {
+    let source = Arc::clone(&index.source);
+    let text = source.text();
+    // The items are the objects in the first list: the file itself, or its `references`.
+    let list = regex!(r#"\A\s*\[|"(?:references|items)"\s*:\s*\["#).find(text);
+    let Some(mut at) = list.map(|list| list.end()) else {
+        index.is_partial = !text.trim().is_empty();
+        return index.report(0..0, "this is not a list of CSL items", None);
+    };
+    while let Some(start) = text[at..]
+        .find(|c: char| !c.is_whitespace() && c != ',')
+        .map(|skipped| at + skipped)
+        .filter(|&start| !text[start..].starts_with(']'))
+    {
+        let mut items = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
+        let item = items.next().unwrap_or(Ok(Value::Null)).map_err(|error| error.to_string());
+        at = if item.is_ok() { start + items.byte_offset() } else { next_json_item(text, start) };
+        add(index, start..at, item);
+    }
+}
+
+/// The next line that opens an object at the indentation of the one at `start`.
+fn next_json_item(text: &str, start: usize) -> usize {
+    let indent = text[..start].rsplit('\n').next().unwrap_or_default().chars().count();
+    let mut openings = regex!(r"\n([ \t]*)\{").captures_iter(&text[start..]);
+    openings
+        .find(|opening| opening[1].len() <= indent)
+        .map_or(text.len(), |opening| start + opening.get_match().end() - 1)
+}
+
+pub fn scan_yaml(span: &Span, index: &mut Index) {
+    let (text, base) = (span.text(), span.range.start);
+    let from = regex!(r"(?m)^references[ \t]*:").find(text).map_or(0, |key| key.end());
+    let to =
+        regex!(r"(?m)^(?:[\w.]|---)").find_at(text, from).filter(|_| from > 0).map_or(text.len(), |next| next.start());
+    let dashes = regex!(r"(?m)^([ \t]*)-\s")
+        .captures_iter(&text[from..to])
+        .map(|dash| (from + dash.get_match().start(), dash[1].len()))
+        .collect_vec();
+    let starts = dashes.iter().filter(|(_, indent)| *indent == dashes[0].1).map(|&(start, _)| start);
+    let parts = starts.chain([to]).tuple_windows().map(|(start, end)| start..end).collect_vec();
+    // Items can refer to each other's anchors, so they are taken apart only if the whole does not parse.
+    let parse =
+        |range: Range<usize>| serde_yaml_ng::from_str::<Vec<Value>>(&text[range]).map_err(|error| error.to_string());
+    let in_flow_style = text[from..to].trim_start().starts_with('[');
+    match parse(from..to) {
+        Ok(items) if items.len() == parts.len() && !in_flow_style => {
+            items
+                .into_iter()
+                .zip(parts)
+                .for_each(|(item, part)| add(index, base + part.start..base + part.end, Ok(item)));
+        }
+        Ok(items) => items.into_iter().for_each(|item| add(index, base + from..base + to, Ok(item))),
+        Err(error) if parts.is_empty() => {
+            index.is_partial = true;
+            index.report(base + from..base + from, format!("this is not a list of CSL items: {error}"), None);
+        }
+        Err(_) => {
+            for part in parts {
+                add(
+                    index,
+                    base + part.start..base + part.end,
+                    parse(part).map(|items| items.into_iter().next().unwrap_or_default()),
+                );
+            }
+        }
+    }
+}
+
+fn add(index: &mut Index, whole: Range<usize>, item: Result<Value, String>) {
+    let source = Arc::clone(&index.source);
+    let id = item.as_ref().ok().and_then(|item| text_of(&item["id"]));
+    let written = regex!(r#"\bid["']?\s*:\s*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s,}]+))"#)
+        .captures_iter(&source.text()[whole.clone()]);
+    let written = written.filter_map(|found| found.iter().skip(1).flatten().next()).collect_vec();
+    let place = written.iter().find(|key| Some(key.as_str()) == id.as_deref()).or(written.first());
+    let key = place.map(|key| whole.start + key.start()..whole.start + key.end());
+    match (&item, &key) {
+        (Err(error), _) => {
+            let cause = regex!(r" at line \d+ column \d+").replace_all(error, "");
+            let place = key.clone().unwrap_or(whole.start..whole.start);
+            index.report(
+                place,
+                format!("this item cannot be read: {cause}"),
+                key.is_some().then_some(index.records.len()),
+            );
+        }
+        (Ok(_), None) => index.report(whole.start..whole.start, "this item has no id", None),
+        _ => {}
+    }
+    if let Some(key) = key {
+        index.add(key.clone(), whole, item.as_ref().map(fields).unwrap_or_default());
+        // An id with escapes in it is not the text that stands in the file.
+        if let Some(record) = index.records.last_mut() {
+            record.aliases.extend(id.filter(|id| *id != source.text()[key]));
+        }
+    }
+}
+
+fn text_of(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Array(items) => items.iter().find_map(text_of),
+        _ => None,
+    }
+}
+
+fn fields(item: &Value) -> Fields {
+    let mut fields = Fields::default();
+    let names = [
+        ("title", "title"),
+        ("container-title", "journal"),
+        ("publisher", "publisher"),
+        ("DOI", "doi"),
+        ("doi", "doi"),
+        ("URL", "url"),
+        ("url", "url"),
+        ("PMID", "pmid"),
+    ];
+    for (csl, bibtex) in names {
+        let markup = regex!(r"</?(?:i|b|sub|sup|sc|span)\b[^<>]*>|\[([^\[\]]*)\]\{\.nocase\}");
+        fields.add_text(bibtex, &markup.replace_all(&text_of(&item[csl]).unwrap_or_default(), "$1"));
+    }
+    let issued = &item["issued"];
+    let years =
+        [&issued["date-parts"], &issued["year"], &issued[0]["year"], &issued["raw"], &issued["literal"], issued];
+    fields.add("year", years.into_iter().find_map(text_of).unwrap_or_default());
+    for role in ["author", "editor"] {
+        let family = |name: &Value| {
+            let parts = [&name["non-dropping-particle"], &name["family"], &name["literal"], name]
+                .into_iter()
+                .filter_map(text_of);
+            format!("{{{}}}", parts.map(|part| part.replace(['{', '}', '\\'], "")).join(" "))
+        };
+        let people = item[role].as_array().map_or(std::slice::from_ref(&item[role]), Vec::as_slice);
+        fields.add(role, people.iter().filter(|name| !name.is_null()).map(family).join(" and "));
+    }
+    fields
+}

@@ -1,0 +1,129 @@
+//! An entry as it is shown and matched, whichever syntax it was written in.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::names::{self, Name};
+use super::{Identifier, attachment};
+use crate::manuscript::plain_text;
+use crate::text::{Span, regex};
+
+/// Fields under BibTeX's names, with values in TeX.
+#[derive(Clone, Default)]
+pub struct Fields(BTreeMap<String, String>);
+
+impl Fields {
+    /// The first value of a field stands, as in BibTeX.
+    pub fn add(&mut self, name: &str, value: impl Into<String>) {
+        let value = value.into();
+        if !value.trim().is_empty() {
+            self.0.entry(name.to_owned()).or_insert(value);
+        }
+    }
+
+    /// Adds a value that is plain text.
+    pub fn add_text(&mut self, name: &str, text: &str) {
+        self.add(name, regex!(r"[$&_{}#]").replace_all(&text.replace('\\', "\\textbackslash "), r"\$0"));
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(|value| value.trim())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The key, where it is defined.
+    pub key: Span,
+    pub title: String,
+    /// Its editors, if it has no authors.
+    pub authors: Vec<Name>,
+    /// The list of authors ends in "and others".
+    pub has_more_authors: bool,
+    pub year: Option<i32>,
+    /// The journal, the proceedings or the like.
+    pub venue: Option<String>,
+    pub doi: Option<String>,
+    pub url: Option<String>,
+    /// The path of its PDF, as written.
+    pub pdf: Option<String>,
+    pub identifiers: Vec<Identifier>,
+}
+
+impl Entry {
+    pub(super) fn new(key: Span, fields: &Fields) -> Self {
+        let first = |names: &[&str]| names.iter().find_map(|name| fields.get(name));
+        let (authors, has_more_authors) = names::parse(first(&["author", "editor"]).unwrap_or_default());
+        let links = ["url", "ee", "howpublished", "note"].iter().filter_map(|name| fields.get(name));
+        let url = links
+            .filter_map(|text| regex!(r"https?://(?:[^\s{}]|\{\\?[_%&#]\})+").find(text))
+            .map(|url| unescape(url.as_str()))
+            .next();
+        let doi = fields.get("doi").map(unescape).and_then(|doi| Some(doi[doi.find("10.")?..].to_owned()));
+        Self {
+            key,
+            title: ["title", "subtitle"].iter().filter_map(|name| fields.get(name)).map(plain_text).join(": "),
+            authors,
+            has_more_authors,
+            year: first(&["year", "date"]).and_then(|date| regex!(r"\d{4}").find(date)?.as_str().parse().ok()),
+            venue: first(&["booktitle", "journaltitle", "journal", "school", "institution", "publisher"])
+                .map(plain_text),
+            pdf: first(&["file", "pdf", "local-url"]).and_then(attachment::pdf),
+            identifiers: identifiers(fields, url.as_deref()),
+            doi,
+            url,
+        }
+    }
+
+    /// "Vale", "Vale and Okoro" or "Vale et al."
+    pub fn byline(&self) -> Option<String> {
+        Some(match self.authors.as_slice() {
+            [] => return None,
+            [only] if !self.has_more_authors => only.family.clone(),
+            [first, second] if !self.has_more_authors => format!("{} and {}", first.family, second.family),
+            [first, ..] => format!("{} et al.", first.family),
+        })
+    }
+
+    /// Where the work is on the web.
+    pub fn link(&self) -> Option<String> {
+        let arxiv = self.identifiers.iter().find_map(|identifier| match identifier {
+            Identifier::Arxiv(id) => Some(format!("https://arxiv.org/abs/{id}")),
+            _ => None,
+        });
+        self.doi
+            .as_ref()
+            .map(|doi| format!("https://doi.org/{}", doi.replace('#', "%23").replace('?', "%3F")))
+            .or_else(|| self.url.clone())
+            .or(arxiv)
+    }
+}
+
+/// A DOI or a URL without the escapes that exports add for TeX.
+fn unescape(text: &str) -> String {
+    text.replace(['\\', '{', '}'], "")
+}
+
+fn identifiers(fields: &Fields, url: Option<&str>) -> Vec<Identifier> {
+    let archive = fields
+        .get("eprinttype")
+        .or_else(|| fields.get("archiveprefix"))
+        .unwrap_or("arxiv")
+        .to_lowercase()
+        .replace("pubmed", "pmid");
+    let prefixed = [(archive.as_str(), "eprint"), ("pmid", "pmid"), ("arxiv", "arxivid")]
+        .map(|(prefix, name)| Some(format!("{prefix}:{}", fields.get(name)?)));
+    let written = [fields.get("doi"), url, fields.get("journal"), fields.get("journaltitle"), fields.get("volume")];
+    written
+        .into_iter()
+        .flatten()
+        .chain(prefixed.iter().flatten().map(String::as_str))
+        .flat_map(Identifier::find_in)
+        .unique()
+        .collect()
+}

@@ -1,0 +1,155 @@
+//! From BibTeX, biblatex, CSL and `\bibitem`s to entries.
+//!
+//! A file is first only indexed, which is what keeps one of 50 MB quick. An entry's fields are read when it is asked for.
+
+mod attachment;
+mod bbl;
+mod bibtex;
+mod csl;
+mod entry;
+mod identifier;
+mod index;
+mod inheritance;
+mod item;
+mod names;
+mod ris;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use entry::Entry;
+pub use identifier::Identifier;
+pub use index::{Index, Record};
+
+use crate::manuscript::{Backend, Item};
+use crate::text::{Problem, Span};
+
+/// All the entries of one manuscript, looked up by the rules of its backend.
+pub struct Bibliography {
+    indexes: Vec<Arc<Index>>,
+    backend: Backend,
+}
+
+/// An entry that has been found and not yet read.
+#[derive(Clone, Copy)]
+pub struct Found<'a> {
+    index: &'a Index,
+    record: &'a Record,
+}
+
+impl<'a> Found<'a> {
+    pub fn key(self) -> &'a str {
+        &self.index.source.text()[self.record.key.clone()]
+    }
+
+    pub fn key_span(self) -> Span {
+        self.index.source.span(self.record.key.clone())
+    }
+
+    /// What tells it from every other entry.
+    pub fn identity(self) -> *const Record {
+        self.record
+    }
+
+    pub fn path(self) -> &'a Path {
+        self.index.source.path()
+    }
+
+    /// Whether it is a `\bibitem`.
+    pub fn is_item(self) -> bool {
+        self.record.whole == self.record.key
+    }
+
+    /// All of it, as written.
+    pub fn span(self) -> Span {
+        self.index.source.span(self.record.whole.clone())
+    }
+}
+
+impl Bibliography {
+    pub fn new(mut indexes: Vec<Arc<Index>>, items: &[Item], backend: Backend) -> Self {
+        indexes.extend(items.chunk_by(|a, b| a.key.path() == b.key.path()).map(|items| Arc::new(item::index(items))));
+        Self { indexes, backend }
+    }
+
+    /// The entry that the backend would use for this key.
+    pub fn find(&self, key: &str) -> Option<Found<'_>> {
+        let is_key =
+            |found: &Found| found.key() == key || (self.backend == Backend::Bibtex && found.index.ignores_case && found.key().eq_ignore_ascii_case(key));
+        let is_alias =
+            |found: &Found| self.backend == Backend::Biber && found.record.aliases.iter().any(|alias| alias == key);
+        let similar = || self.similar(key);
+        // BibTeX reads what looks like a comment, but an entry that is plainly there is the one that the author means.
+        let is_plain = |found: &Found| !found.record.is_commented;
+        similar().filter(is_plain).find(is_key).or_else(|| similar().find(|found| is_key(found) || is_alias(found)))
+    }
+
+    /// The entries whose key or alias is this one in some letter case.
+    pub fn similar<'a>(&'a self, key: &str) -> impl Iterator<Item = Found<'a>> {
+        let found = self.indexes.iter().flat_map(move |index| index.similar(key).map(|record| Found { index, record }));
+        found.filter(|found| !found.record.is_commented || self.backend == Backend::Bibtex)
+    }
+
+    /// Every entry that is not commented out, in the order of the files.
+    pub fn all(&self) -> impl Iterator<Item = Found<'_>> {
+        self.indexes
+            .iter()
+            .flat_map(|index| index.records.iter().map(|record| Found { index, record }))
+            .filter(|found| !found.record.is_commented)
+    }
+
+    /// Each entry beside the text that it is searched by: its key, authors, title and year, in lower case.
+    pub fn searchable(&self) -> impl Iterator<Item = (Found<'_>, &str)> {
+        let all = self.indexes.iter().flat_map(|index| {
+            index
+                .records
+                .iter()
+                .zip(index.search_texts())
+                .map(|(record, text)| (Found { index, record }, text.as_ref()))
+        });
+        all.filter(|(found, _)| !found.record.is_commented)
+    }
+
+    /// The entry that a place in a file is in.
+    pub fn at(&self, path: &Path, offset: usize) -> Option<Found<'_>> {
+        self.all().find(|found| {
+            (found.record.whole.contains(&offset) || found.record.key.end == offset) && found.path() == path
+        })
+    }
+
+    /// The entry with its strings expanded, its fields inherited and its TeX decoded.
+    pub fn read(&self, found: Found) -> Entry {
+        Entry::new(found.key_span(), &inheritance::fields(self, found))
+    }
+
+    /// The places where entries name other entries, as `crossref` does.
+    pub fn links(&self, found: Found) -> Vec<Span> {
+        if found.record.fields.is_some() { Vec::new() } else { bibtex::links(found.index, found.record) }
+    }
+
+    /// What could not be read, and the entry that it is in if that has a key.
+    pub fn problems(&self) -> impl Iterator<Item = (&Problem, Option<Found<'_>>)> {
+        self.indexes.iter().flat_map(|index| {
+            index
+                .problems
+                .iter()
+                .map(|(problem, at)| (problem, at.map(|at| Found { index, record: &index.records[at] })))
+        })
+    }
+
+    /// Whether a file is so broken that keys may be in it that were not found.
+    pub fn may_lack_keys(&self) -> bool {
+        self.indexes.iter().any(|index| index.is_partial)
+    }
+
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// The value of an `@string`. A later definition replaces an earlier one.
+    fn string(&self, name: &str) -> Option<(&Index, &std::ops::Range<usize>)> {
+        self.indexes.iter().rev().find_map(|index| Some((&**index, index.strings.get(&name.to_lowercase())?)))
+    }
+}

@@ -1,0 +1,63 @@
+//! BibTeX's lists of names: "von Last, First and First von Last and {An Institute} and others".
+
+use itertools::Itertools;
+
+use crate::manuscript::plain_text;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name {
+    /// With its particles: "van der Berg".
+    pub family: String,
+}
+
+/// The names, and whether there are others that the list leaves out.
+pub fn parse(list: &str) -> (Vec<Name>, bool) {
+    let words = split_outside_braces(list, |c| c.is_whitespace() || c == '~');
+    let names = words.split(|word| word.eq_ignore_ascii_case("and")).filter(|words| !words.is_empty());
+    let (others, names): (Vec<_>, Vec<_>) = names.partition(|words| *words == ["others"]);
+    (names.into_iter().map(|words| Name { family: plain_text(&family(words)) }).collect(), !others.is_empty())
+}
+
+fn family(words: &[&str]) -> String {
+    let whole = words.join(" ");
+    let parts = split_outside_braces(&whole, |c| c == ',');
+    // biber's own form: "given=Ina, prefix=van, family=Berg".
+    let named = |part: &str| parts.iter().find_map(|text| text.trim().strip_prefix(part));
+    if named("family=").is_some() {
+        return [named("prefix="), named("family=")].into_iter().flatten().join(" ");
+    }
+    if parts.len() > 1 {
+        return parts[0].to_owned();
+    }
+    let is_particle = |word: &&str| {
+        (!word.starts_with('{') || word.starts_with("{\\")) && plain_text(word).starts_with(char::is_lowercase)
+    };
+    words[words.iter().position(is_particle).unwrap_or(words.len() - 1)..].join(" ")
+}
+
+fn split_outside_braces(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
+    let (mut depth, mut is_escaped) = (0, false);
+    let splits = |c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        let splits = depth == 0 && !is_escaped && is_separator(c);
+        is_escaped = c == '\\';
+        splits
+    };
+    text.split(splits).filter(|part| !part.is_empty()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_gives_its_family_name() {
+        let list = r"Ina van der Berg AND de la Pe\~na, Jr., Luis and {Moss and Fern Society} and J.~R. {\O}rn and given=Ana, family=Vale and others";
+        let (names, has_more) = parse(list);
+        assert_eq!(
+            names.iter().map(|name| &name.family).join("|"),
+            "van der Berg|de la Peña|Moss and Fern Society|Ørn|Vale"
+        );
+        assert!(has_more);
+    }
+}

@@ -1,0 +1,45 @@
+//! Nothing cites an entry. It is harmless, but may be a citation that was forgotten.
+//!
+//! A file with many such entries is a library that several papers share, and gets no hints.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::{Fault, Severity, Subject};
+use crate::bibliography::Found;
+
+const MOST_UNUSED_IN_A_FILE: usize = 100;
+
+pub(super) fn check(subject: &Subject) -> Vec<Fault> {
+    let Subject { manuscript, bibliography, .. } = subject;
+    if manuscript.may_cite_more {
+        return Vec::new();
+    }
+    let mut used = HashSet::new();
+    let mut linked = manuscript.citations.iter().filter_map(|citation| bibliography.find(&citation.key)).collect_vec();
+    while let Some(entry) = linked.pop() {
+        if used.insert(entry.identity()) {
+            linked.extend(bibliography.links(entry).iter().filter_map(|link| bibliography.find(link.text())));
+        }
+    }
+    let root = manuscript.root.path().file_name().unwrap_or_default().display();
+    let fault = |entry: Found| Fault {
+        span: entry.key_span(),
+        key: Some(entry.key().to_owned()),
+        message: format!("`{}` is not cited in {root}", entry.key()),
+        at_most: Severity::Error,
+    };
+    let by_file =
+        bibliography.all().filter(|entry| !used.contains(&entry.identity())).chunk_by(|entry| entry.path().as_os_str());
+    let unused = by_file.into_iter().map(|(_, unused)| unused.take(MOST_UNUSED_IN_A_FILE + 1).collect_vec());
+    // A second entry with a cited key is another rule's business.
+    let is_shadowed =
+        |entry: &Found| bibliography.find(entry.key()).is_some_and(|first| used.contains(&first.identity()));
+    unused
+        .filter(|unused| unused.len() <= MOST_UNUSED_IN_A_FILE)
+        .flatten()
+        .filter(|entry| !is_shadowed(entry))
+        .map(fault)
+        .collect()
+}

@@ -1,0 +1,125 @@
+//! The command line.
+
+mod check;
+mod cites;
+mod doctor;
+mod draft;
+mod eval;
+mod evidence;
+mod graph;
+mod output;
+mod training;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, Subcommand};
+
+use crate::manuscript::Syntax;
+use crate::workspace::{Analysis, Engine, File, Options, Workspace};
+
+/// Shows the sentences behind each citation of a LaTeX or Markdown paper, drafts its abstract and checks its references
+#[derive(Parser)]
+#[command(name = "citance", version, after_help = "Exit status: 0 fine, 1 findings that fail, 2 could not do the job.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the language server
+    Lsp {
+        /// Talk over standard input and output, which is the only way
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// List a manuscript's citations
+    Cites(cites::Args),
+    /// Print each citing sentence with the sentences of the cited paper that stand behind it
+    Evidence(evidence::Args),
+    /// Draft an abstract from the manuscript's own sentences
+    Abstract(draft::Args),
+    /// Check the references
+    Check(check::Args),
+    /// Fill the citation graph, or look into it
+    #[command(subcommand)]
+    Graph(graph::Command),
+    /// Show the runtime, the provider, the models, the graph and the settings in use
+    Doctor(doctor::Args),
+    /// Print predictions for a corpus, as JSON Lines
+    #[command(subcommand)]
+    Eval(eval::Command),
+    /// Print the examples that a model is trained on
+    #[command(subcommand, hide = true)]
+    TrainingData(training::Command),
+}
+
+/// How a command that did its job ended.
+#[derive(Clone, Copy)]
+enum Status {
+    Fine = 0,
+    /// There are findings that fail, or some of the input was bad.
+    Faults = 1,
+}
+
+impl Status {
+    fn faults_if(condition: bool) -> Self {
+        if condition { Self::Faults } else { Self::Fine }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    let Cli { command, options } = Cli::parse();
+    output::start_log();
+    match Engine::new(options).and_then(|engine| execute(command, engine)) {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            tracing::error!("{error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn execute(command: Command, engine: Engine) -> Result<Status> {
+    match command {
+        Command::Lsp { .. } => crate::lsp::serve(engine).map(|was_shut_down| Status::faults_if(!was_shut_down)),
+        Command::Cites(args) => cites::run(&args, &engine),
+        Command::Evidence(args) => evidence::run(&args, &engine),
+        Command::Abstract(args) => draft::run(&args, &engine),
+        Command::Check(args) => check::run(&args),
+        Command::Graph(command) => graph::run(command, &engine),
+        Command::Doctor(args) => doctor::run(&args, &engine),
+        Command::Eval(command) => eval::run(command, &engine),
+        Command::TrainingData(command) => training::run(command, &engine),
+    }
+}
+
+/// The manuscript that a file belongs to.
+fn analyse(path: &Path) -> Result<Arc<Analysis>> {
+    let (file, name) = (File::at(path), path.display());
+    ensure!(!path.is_dir(), "{name} is a folder; name a file of the manuscript");
+    ensure!(
+        file.format.is_some() || Syntax::of(path).is_some() || !path.exists(),
+        "{name} is not a LaTeX, Markdown or bibliography file"
+    );
+    let analysis =
+        Workspace::default().analyse(&file)?.analysis.with_context(|| format!("no manuscript near {name} uses it"))?;
+    analysis.config.require_valid()?;
+    Ok(analysis)
+}
+
+/// As `analyse`, for commands that go on without the files that could not be read, and only say so.
+fn analyse_and_warn(path: &Path) -> Result<Arc<Analysis>> {
+    let analysis = analyse(path)?;
+    for missing in &analysis.manuscript.missing {
+        tracing::warn!("{}: {}", output::Place::of(&missing.problem.span), missing.problem.message);
+    }
+    Ok(analysis)
+}

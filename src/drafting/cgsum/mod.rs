@@ -1,0 +1,59 @@
+//! CGSum (An et al., AAAI 2021): a pointer-generator that also attends to a paper's citation neighbourhood.
+//!
+//! The networks are in `models/training/cgsum/`. Here they are run, one decoder step at a time.
+
+mod beam;
+mod credit;
+mod decoder;
+mod input;
+#[cfg(test)]
+mod reference;
+mod vocabulary;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+pub use decoder::{Decoder, State};
+pub use input::Input;
+pub use vocabulary::Id;
+use vocabulary::Vocabulary;
+
+use crate::inference::{Model, Runtime};
+
+/// A model's `config.json`. The names are those of the authors' checkpoints.
+#[derive(Clone, Deserialize)]
+pub struct Config {
+    vocab_size: usize,
+    /// Tokens of the source.
+    pub max_enc_steps: usize,
+    /// Tokens of each neighbour.
+    max_graph_enc_steps: usize,
+    pub max_neighbor_num: usize,
+    pub n_hop: usize,
+    /// Whether it was trained on the selector's shortlist, and not on the opening of the paper.
+    #[serde(default)]
+    pub reads_shortlist: bool,
+    #[serde(flatten)]
+    pub search: beam::Settings,
+}
+
+pub struct CgSum {
+    pub config: Config,
+    vocabulary: Vocabulary,
+    encoder: Model,
+    decoder: Model,
+}
+
+impl CgSum {
+    pub fn load(runtime: &Runtime) -> Result<Self> {
+        let config: Config =
+            serde_json::from_slice(&runtime.files.read("cgsum", "config.json")?).context("in cgsum/config.json")?;
+        let vocabulary = runtime.files.read("cgsum", "vocab")?;
+        Ok(Self {
+            vocabulary: Vocabulary::parse(&String::from_utf8_lossy(&vocabulary), config.vocab_size)?,
+            encoder: runtime.model("cgsum", "encoder.onnx")?,
+            decoder: runtime.model("cgsum", "decoder.onnx")?,
+            config,
+        })
+    }
+}

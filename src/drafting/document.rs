@@ -1,0 +1,145 @@
+//! What a draft is made from: a paper's sentences, whether they come from a manuscript or an SSN record.
+
+use anyhow::Result;
+
+use crate::graph::{Graph, Neighbourhood, Paper, PaperId};
+use crate::manuscript::Manuscript;
+use crate::text::{Span, has_citation_mark, names_a_work, regex, squeeze, without_citation_marks};
+
+/// More sentences than this before the first heading are an introduction that has none.
+const LONGEST_PREFACE: usize = 12;
+
+/// The body of a paper. Its abstract is not part of it.
+#[derive(Default)]
+pub struct Document {
+    pub id: PaperId,
+    pub title: String,
+    pub sentences: Vec<Sentence>,
+    pub references: Vec<PaperId>,
+}
+
+pub struct Sentence {
+    /// Plain text, without citation marks.
+    pub text: String,
+    /// The same in the manuscript's own markup.
+    pub markup: String,
+    pub span: Option<Span>,
+    pub role: Role,
+    /// Its number in its section, and how many sentences the section has.
+    pub place: (usize, usize),
+    pub cites: bool,
+    /// False if it cannot be lifted out: a citation or a cross-reference is one of its words.
+    pub is_movable: bool,
+}
+
+/// What a section is for, as far as its heading tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Introduction,
+    Background,
+    Results,
+    Discussion,
+    Conclusion,
+    BackMatter,
+    Other,
+}
+
+impl Role {
+    pub fn of(heading: &str, is_first: bool) -> Self {
+        let roles = [
+            (
+                regex!(
+                    r"(?i)acknowledg|funding|appendix|supplement|conflicts? of|author contrib|dedication|declaration|preface|foreword|^references$|availability|curriculum"
+                ),
+                Self::BackMatter,
+            ),
+            (regex!(r"(?i)conclu"), Self::Conclusion),
+            (regex!(r"(?i)introduc"), Self::Introduction),
+            (regex!(r"(?i)discussion"), Self::Discussion),
+        ];
+        match roles.into_iter().find(|(pattern, _)| pattern.is_match(heading)) {
+            Some((_, role)) => role,
+            None if is_first => Self::Introduction,
+            None if regex!(r"(?i)summary").is_match(heading) => Self::Conclusion,
+            None if regex!(r"(?i)related|background|(previous|prior) work|literature").is_match(heading) => {
+                Self::Background
+            }
+            None if regex!(r"(?i)result|experiment|evaluation").is_match(heading) => Self::Results,
+            None => Self::Other,
+        }
+    }
+
+    /// The selector's features are hashed from these names.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Introduction => "introduction",
+            Self::Background => "background",
+            Self::Results => "results",
+            Self::Discussion => "discussion",
+            Self::Conclusion => "conclusion",
+            Self::BackMatter => "back matter",
+            Self::Other => "other",
+        }
+    }
+}
+
+impl From<&Paper> for Document {
+    fn from(paper: &Paper) -> Self {
+        let mut sentences = Vec::new();
+        for (number, (heading, section)) in paper.sections().into_iter().enumerate() {
+            let role = Role::of(heading, number == 0);
+            sentences.extend(section.iter().enumerate().map(|(at, published)| {
+                let text = squeeze(&without_citation_marks(published));
+                Sentence {
+                    markup: text.clone(),
+                    text,
+                    span: None,
+                    role,
+                    place: (at, section.len()),
+                    cites: has_citation_mark(published),
+                    is_movable: !names_a_work(published),
+                }
+            }));
+        }
+        Self { id: paper.id.clone(), title: paper.title.clone(), sentences, references: paper.references.clone() }
+    }
+}
+
+impl Document {
+    /// The body of a manuscript, which cites these papers.
+    pub fn of(manuscript: &Manuscript, references: Vec<PaperId>) -> Self {
+        let sections = manuscript.prose.body(manuscript.format);
+        // A dedication, say, can come before the first section that says anything.
+        let first = sections
+            .iter()
+            .position(|section| !section.heading.is_empty() && Role::of(&section.heading, true) != Role::BackMatter);
+        let mut sentences = Vec::new();
+        for (number, section) in sections.into_iter().enumerate() {
+            let is_preface = first.is_some_and(|first| number < first) && section.sentences.len() < LONGEST_PREFACE;
+            let role = if section.is_appendix || is_preface {
+                Role::BackMatter
+            } else {
+                Role::of(&section.heading, number <= first.unwrap_or(0))
+            };
+            let length = section.sentences.len();
+            sentences.extend(section.sentences.into_iter().enumerate().map(|(at, sentence)| Sentence {
+                text: sentence.text,
+                is_movable: sentence.markup.is_some(),
+                markup: sentence.markup.unwrap_or_default(),
+                span: sentence.span,
+                role,
+                place: (at, length),
+                cites: sentence.cites,
+            }));
+        }
+        Self { id: PaperId::default(), title: manuscript.title.clone(), sentences, references }
+    }
+
+    pub fn neighbourhood(&self, graph: &Graph, hops: usize, limit: usize) -> Result<Neighbourhood> {
+        graph.neighbourhood(
+            Paper { id: self.id.clone(), references: self.references.clone(), ..Paper::default() },
+            hops,
+            limit,
+        )
+    }
+}

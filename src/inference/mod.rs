@@ -1,0 +1,114 @@
+//! ONNX Runtime: its library, its execution providers and the model files. No other module knows `ort`.
+
+mod files;
+mod library;
+mod model;
+mod tensor;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow, bail};
+use ort::environment::Environment;
+use ort::ep::{CUDA, ExecutionProvider};
+use ort::session::Session;
+use ort::session::builder::SessionBuilder;
+use serde::Serialize;
+
+pub use files::ModelFiles;
+pub use model::Model;
+pub use tensor::Tensor;
+
+/// Where the user wants models to run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Device {
+    /// CUDA if it works, and otherwise the CPU
+    #[default]
+    Auto,
+    Cpu,
+    /// CUDA, or fail
+    Cuda,
+}
+
+/// Where they do run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    Cpu,
+    Cuda,
+}
+
+/// The way to the models. ONNX Runtime is loaded when the first is needed.
+pub struct Runtime {
+    pub files: ModelFiles,
+    device: Device,
+    cache: PathBuf,
+    offline: bool,
+    loaded: OnceLock<Result<Loaded, String>>,
+}
+
+pub struct Loaded {
+    environment: Environment,
+    pub library: PathBuf,
+    pub provider: Provider,
+    /// Why it is this provider.
+    pub reason: String,
+}
+
+impl Runtime {
+    pub fn new(files: ModelFiles, device: Device, cache: &Path, offline: bool) -> Self {
+        Self { files, device, cache: cache.to_owned(), offline, loaded: OnceLock::new() }
+    }
+
+    pub fn load(&self) -> Result<&Loaded> {
+        let loaded = self.loaded.get_or_init(|| self.start().map_err(|error| format!("{error:#}")));
+        loaded.as_ref().map_err(|message| anyhow!("{message}"))
+    }
+
+    pub fn insists_on_cuda(&self) -> bool {
+        self.device == Device::Cuda
+    }
+
+    /// Loads one ONNX file of the named model.
+    pub fn model(&self, model: &str, file: &str) -> Result<Model> {
+        let loaded = self.load()?;
+        let bytes = self.files.read(model, file)?;
+        let session = builder(&loaded.environment, loaded.provider)?.commit_from_memory(&bytes);
+        Ok(Model::new(session.with_context(|| format!("cannot load the model {model}/{file}"))?))
+    }
+
+    fn start(&self) -> Result<Loaded> {
+        let (library, environment) = library::load(&self.cache, self.offline)?;
+        let (provider, reason) = match self.device {
+            Device::Cpu => (Provider::Cpu, "--device cpu was given".into()),
+            device => match builder(&environment, Provider::Cuda) {
+                Ok(_) => (Provider::Cuda, "the CUDA provider registered".into()),
+                Err(error) if device == Device::Cuda => {
+                    bail!(
+                        "--device cuda needs the onnxruntime-gpu package, CUDA and cuDNN, and the provider did not register: {error}"
+                    )
+                }
+                Err(error) => (Provider::Cpu, format!("the CUDA provider did not register: {error}")),
+            },
+        };
+        Ok(Loaded { environment, library, provider, reason })
+    }
+}
+
+fn builder(environment: &Environment, provider: Provider) -> Result<SessionBuilder> {
+    // The models are too small to gain from more threads, and one thread gives the same sums on any machine.
+    let mut builder = Session::builder(environment)?.with_intra_threads(1).map_err(|error| anyhow!("{error}"))?;
+    if provider == Provider::Cuda {
+        CUDA::default().register(&mut builder)?;
+    }
+    Ok(builder)
+}
+
+#[cfg(test)]
+impl Runtime {
+    /// Shares the integration tests' copy of ONNX Runtime.
+    pub fn for_tests(models: Option<PathBuf>) -> Self {
+        let cache = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/test-home/cache");
+        Self::new(ModelFiles::new(models).unwrap(), Device::Cpu, &cache, false)
+    }
+}

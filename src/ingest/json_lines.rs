@@ -1,0 +1,57 @@
+//! JSON Lines files, plain or gzipped, read one line at a time.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+use serde::de::DeserializeOwned;
+
+/// A book as one record is under a tenth of this.
+const MAX_LINE_BYTES: u64 = 64 << 20;
+const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+
+/// The file's values. A bad line is an error that names it, and the lines after it still come.
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<impl Iterator<Item = Result<T>> + use<T>> {
+    let name = path.display().to_string();
+    let mut input = Some(open(path).with_context(|| format!("cannot read {name}"))?);
+    let mut line = Vec::new();
+    let mut number = 0;
+    Ok(std::iter::from_fn(move || {
+        loop {
+            number += 1;
+            let value = match next_line(input.as_mut()?, &mut line) {
+                Ok(0) => return None,
+                Ok(_) if line.trim_ascii().is_empty() => continue,
+                Ok(_) => {
+                    serde_json::from_slice(line.trim_ascii_end()).map_err(|error| anyhow!("{error}").context("skipped"))
+                }
+                Err(error) => {
+                    input = None;
+                    Err(error.context("cannot read on from here"))
+                }
+            };
+            return Some(value.map_err(|error| {
+                anyhow!("{name}:{number}: {}", format!("{error:#}").replace(" at line 1 column ", " at column "))
+            }));
+        }
+    }))
+}
+
+fn open(path: &Path) -> Result<impl BufRead + use<>> {
+    let mut file = BufReader::new(File::open(path)?);
+    let bytes: Box<dyn Read> =
+        if file.fill_buf()?.starts_with(GZIP_MAGIC) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
+}
+
+fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> Result<usize> {
+    line.clear();
+    let length = input.take(MAX_LINE_BYTES + 1).read_until(b'\n', line)?;
+    if length as u64 > MAX_LINE_BYTES {
+        bail!("the line is over the limit of {} MB", MAX_LINE_BYTES >> 20);
+    }
+    Ok(length)
+}

@@ -1,0 +1,4 @@
+//! What fills the graph.
+
+pub mod json_lines;
+pub mod ssn;

@@ -1,0 +1,85 @@
+//! The code actions on offer: near keys for an undefined one, and a draft of the abstract.
+
+use anyhow::Result;
+use serde_json::json;
+use tower_lsp::lsp_types::{
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionTriggerKind, Command,
+};
+
+use super::context::Context;
+use super::draft::{self, Mode};
+use super::{diagnostics, rename};
+use crate::checks::{self, Finding, Rule};
+use crate::manuscript::Format;
+use crate::workspace::Analysis;
+
+pub const SOURCE_DRAFT: CodeActionKind = CodeActionKind::new("source.draftAbstract");
+/// Each costs a pass over the bibliography, and a selection can hold any number of undefined keys.
+const MAX_FIXED_KEYS: usize = 10;
+
+pub fn actions(context: &Context, params: &CodeActionParams) -> Result<Option<Vec<CodeActionOrCommand>>> {
+    let (session, uri) = (&context.session, &params.text_document.uri);
+    let Some(analysis) = context.analysis(uri)? else { return Ok(None) };
+    let file = session.file(uri);
+    let source = session.workspace.source(&file)?;
+    let (start, end) = (session.offset(&source, params.range.start), session.offset(&source, params.range.end));
+    let is_wanted = |kind: &CodeActionKind| {
+        let covers =
+            |asked: &CodeActionKind| format!("{}.", kind.as_str()).starts_with(&format!("{}.", asked.as_str()));
+        params.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
+    };
+
+    let mut actions = Vec::new();
+    if is_wanted(&CodeActionKind::QUICKFIX) {
+        let is_here = |finding: &&Finding| {
+            finding.span.path() == file.path && finding.span.range.start <= end && start <= finding.span.range.end
+        };
+        let undefined = analysis.findings().iter().filter(|finding| finding.rule == Rule::UndefinedKey).filter(is_here);
+        actions.extend(undefined.take(MAX_FIXED_KEYS).flat_map(|finding| fixes(context, &analysis, finding)));
+    }
+    let is_manuscript = file.format.is_some()
+        && (analysis.is_checkable()
+            || analysis.manuscript.format == Format::Latex
+            || analysis.manuscript.has_front_matter());
+    if is_manuscript {
+        // Editors show a refactoring at the cursor, and a source action only when asked for one.
+        let at_cursor =
+            Some(CodeActionKind::REFACTOR_REWRITE).filter(|_| analysis.manuscript.is_front_matter(&file.path, start));
+        let anywhere =
+            Some(SOURCE_DRAFT).filter(|_| params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC));
+        if let Some(kind) = at_cursor.into_iter().chain(anywhere).find(is_wanted) {
+            let choices: &[_] = match analysis.manuscript.slot().existing() {
+                None => &[("Draft abstract", Mode::Insert)],
+                Some(_) => &[
+                    ("Draft abstract: replace the current one", Mode::Replace),
+                    ("Draft abstract: add it as a comment", Mode::Comment),
+                ],
+            };
+            actions.extend(choices.iter().map(|&(title, mode)| CodeAction {
+                title: title.into(),
+                kind: Some(kind.clone()),
+                command: Some(Command::new(
+                    title.into(),
+                    draft::COMMAND.into(),
+                    Some(vec![json!(draft::Arguments { uri: uri.clone(), mode })]),
+                )),
+                ..CodeAction::default()
+            }));
+        }
+    }
+    Ok(Some(actions.into_iter().map(Into::into).collect()))
+}
+
+fn fixes(context: &Context, analysis: &Analysis, finding: &Finding) -> Vec<CodeAction> {
+    // A key that a macro puts together has no text to replace.
+    let Some(key) = finding.key.as_ref().filter(|key| *key == finding.span.text()) else { return Vec::new() };
+    let fix = |(rank, nearest): (usize, &str)| CodeAction {
+        title: format!("Change to {nearest}"),
+        kind: Some(CodeActionKind::QUICKFIX),
+        diagnostics: Some(vec![diagnostics::of_finding(&context.session, finding)]),
+        edit: Some(context.session.edit([(finding.span.clone(), rename::as_written(nearest, &finding.span))])),
+        is_preferred: Some(rank == 0),
+        ..CodeAction::default()
+    };
+    checks::nearest_keys(&analysis.bibliography, key).into_iter().enumerate().map(fix).collect()
+}

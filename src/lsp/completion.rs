@@ -1,0 +1,101 @@
+//! Completes a key from any words of its key, title, authors or year.
+
+use anyhow::Result;
+use itertools::Itertools;
+use tower_lsp::lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionItemLabelDetails, CompletionList, Documentation,
+    TextDocumentPositionParams, TextEdit,
+};
+
+use super::context::Context;
+use super::{markup, rename};
+use crate::bibliography::{Bibliography, Found};
+use crate::manuscript::Format;
+use crate::text::{Span, fold, regex};
+
+const MAX_ITEMS: usize = 100;
+/// How far back from the cursor a citation's start is looked for.
+const REACH: usize = 4096;
+const PROBE: &str = "citanceprobe";
+
+pub fn complete(context: &Context, at: &TextDocumentPositionParams) -> Result<Option<CompletionList>> {
+    let Context { session, .. } = context;
+    let file = session.file(&at.text_document.uri);
+    let source = session.workspace.source(&file)?;
+    let offset = session.offset(&source, at.position);
+    let Some((typed, closer)) = file.format.and_then(|format| key_being_typed(&source.span(offset..offset), format))
+    else {
+        return Ok(None);
+    };
+    // Only the reader knows the author's macros and what is commented out, so ask it whether a key here would be cited.
+    let supposed = session.workspace.suppose(&file, source.edit(typed.range.clone(), &format!("{PROBE}{closer}")))?;
+    let Some(analysis) =
+        supposed.filter(|analysis| analysis.manuscript.citations.iter().any(|citation| citation.key == PROBE))
+    else {
+        return Ok(None);
+    };
+
+    let query = &source.text()[typed.range.start..offset];
+    let items = matches(&analysis.bibliography, query).into_iter().enumerate().map(|(rank, (found, words))| {
+        let entry = analysis.bibliography.read(found);
+        let description = [entry.byline(), entry.year.map(|year| year.to_string())].into_iter().flatten().join(" ");
+        CompletionItem {
+            label: found.key().into(),
+            label_details: Some(CompletionItemLabelDetails { detail: None, description: Some(description) }),
+            kind: Some(CompletionItemKind::REFERENCE),
+            documentation: Some(Documentation::MarkupContent(markup::markdown([markup::heading(&entry, [])]))),
+            detail: Some(entry.title),
+            // It has been matched already, and must survive the client's own filter.
+            filter_text: Some(if found.key().starts_with(query) {
+                format!("{} {words}", found.key())
+            } else {
+                format!("{query} {words}")
+            }),
+            sort_text: Some(format!("{rank:03}")),
+            text_edit: Some(TextEdit::new(session.range(&typed), rename::as_written(found.key(), &typed)).into()),
+            ..CompletionItem::default()
+        }
+    });
+    Ok(Some(CompletionList { is_incomplete: true, items: items.collect() }))
+}
+
+/// What a completion would replace if the cursor is in a citation, and what that citation still lacks to be closed.
+fn key_being_typed(cursor: &Span, format: Format) -> Option<(Span, &'static str)> {
+    let (text, offset) = (cursor.source.text(), cursor.range.start);
+    let (before, after) = (&text[text.floor_char_boundary(offset.saturating_sub(REACH))..offset], &text[offset..]);
+    let in_braces = regex!(r"\{(?:[^{}]*[,\n])?[ \t]*([^{},\\%\n]*)$");
+    let in_role = regex!(r"\{(?:foot)?cite[:\w]*\}`(?:[^`\n]*[,;}])? *([^`,;{}\n]*)$");
+    let rest_of_key = regex!(r"^[^\s,;{}\]`\\%]*");
+    let (typed, rest, closer) = match format {
+        Format::Latex => {
+            (in_braces.captures(before)?, rest_of_key, if regex!(r"^[^{}\\]*\}").is_match(after) { "" } else { "}" })
+        }
+        Format::Markdown if let Some(typed) = in_role.captures(before) => {
+            (typed, rest_of_key, if regex!(r"^[^`\n]*`").is_match(after) { "" } else { "`" })
+        }
+        Format::Markdown => (regex!(r"@\{?([^\s@\[\];,{}]*)$").captures(before)?, regex!(r"^(?:[:./-]?\w)*"), ""),
+    };
+    Some((cursor.source.span(offset - typed[1].len()..offset + rest.find(after)?.end()), closer))
+}
+
+/// The entries that have every word of the query, those whose keys have it first.
+fn matches<'a>(bibliography: &'a Bibliography, query: &str) -> Vec<(Found<'a>, &'a str)> {
+    let lower = query.trim().to_lowercase();
+    let folded = fold(query);
+    let rank = |found: Found, words: &str| {
+        let key = words.get(..found.key().len()).unwrap_or(words);
+        match key.find(&lower) {
+            Some(at) => Some(usize::from(at > 0)),
+            None => folded.split(' ').all(|word| words.contains(word)).then_some(2),
+        }
+    };
+    let ranked = bibliography
+        .searchable()
+        .enumerate()
+        .filter_map(|(at, (found, words))| Some(((rank(found, words)?, at), (found, words))));
+    ranked
+        .k_smallest_by_key(MAX_ITEMS, |&(rank, _)| rank)
+        .map(|(_, found)| found)
+        .unique_by(|(found, _)| found.key())
+        .collect()
+}

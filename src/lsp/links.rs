@@ -1,0 +1,74 @@
+//! Links from a bibliography's DOIs, URLs and PDFs, and from a manuscript's keys to the works that they cite.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use itertools::Itertools;
+use tower_lsp::lsp_types::{DocumentLink, Url};
+
+use super::context::Context;
+use super::markup::web_url;
+use crate::bibliography::{Bibliography, Entry, Found};
+use crate::manuscript::{Backend, Database, Syntax};
+use crate::text::{Span, regex};
+
+/// The entries of a library that get links. An editor asks for all of a file's links after each edit.
+const MAX_ENTRIES: usize = 5000;
+
+pub fn links(context: &Context, uri: &Url) -> Result<Option<Vec<DocumentLink>>> {
+    let file = context.session.file(uri);
+    let in_entries = |bibliography: &Bibliography| {
+        let entries = bibliography.all().filter(|found| found.path() == file.path).take(MAX_ENTRIES);
+        entries.flat_map(|found| in_entry(found, &bibliography.read(found))).collect_vec()
+    };
+    let links = match (context.analysis(uri)?, Syntax::of(&file.path)) {
+        (Some(analysis), _) => {
+            let citations = analysis.manuscript.citations.iter().filter(|citation| citation.span.path() == file.path);
+            let from_keys = citations.unique_by(|citation| citation.span.range.start).filter_map(|citation| {
+                let entry = analysis.entry(&citation.key)?;
+                Some((citation.span.clone(), entry.link().and_then(|link| web_url(&link)).or_else(|| pdf(&entry))?))
+            });
+            let from_keys = from_keys.filter(|_| context.session.features.key_links);
+            from_keys.chain(in_entries(&analysis.bibliography)).collect()
+        }
+        // A bibliography that nothing uses has links all the same.
+        (None, Some(syntax)) => {
+            let index =
+                context.session.workspace.index(&Database::file(&context.session.workspace.source(&file)?, syntax));
+            in_entries(&Bibliography::new(vec![index], &[], Backend::Biber))
+        }
+        (None, None) => Vec::new(),
+    };
+    let link = |(span, target): (Span, Url)| DocumentLink {
+        range: context.session.range(&span),
+        target: Some(target),
+        tooltip: None,
+        data: None,
+    };
+    Ok(Some(links.into_iter().map(link).collect()))
+}
+
+/// The entry's PDF, if it is on this machine. A relative path starts from the bibliography's folder.
+pub fn pdf(entry: &Entry) -> Option<Url> {
+    let written = entry.pdf.as_ref()?;
+    let in_home = written.strip_prefix("~/").and_then(|below| Some(std::env::home_dir()?.join(below)));
+    // Mendeley leaves out the first slash.
+    let paths = [entry.key.path().with_file_name("").join(written), PathBuf::from(format!("/{written}"))];
+    web_url(written).or_else(|| Url::from_file_path(in_home.into_iter().chain(paths).find(|path| path.is_file())?).ok())
+}
+
+fn in_entry(found: Found, entry: &Entry) -> Vec<(Span, Url)> {
+    let whole = found.span();
+    let field =
+        regex!(r#"(?im)(?:^|[,{\s])"?(doi|url|file|pdf)"?\s*[=:]\s*["'{]*((?:[^\r\n"{}]|\{[^{}\r\n]*\})*[^\s"'{},])"#);
+    let link = |field: regex::Captures| {
+        let target = match field[1].to_lowercase().as_str() {
+            "doi" => web_url(&entry.link().filter(|_| entry.doi.is_some())?),
+            "url" => web_url(entry.url.as_ref()?),
+            _ => pdf(entry),
+        };
+        let value = field.get(2)?;
+        Some((whole.source.span(whole.range.start + value.start()..whole.range.start + value.end()), target?))
+    };
+    field.captures_iter(whole.text()).filter_map(link).collect()
+}

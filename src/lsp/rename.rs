@@ -1,0 +1,60 @@
+//! Renames a key at its entry, in the entries that name it, and in every manuscript that cites it.
+
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+use tower_lsp::lsp_types::{PrepareRenameResponse, RenameParams, TextDocumentPositionParams, WorkspaceEdit};
+
+use super::context::Context;
+use crate::text::{Span, regex};
+
+pub fn prepare(context: &Context, at: &TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+    Ok(context.key_at(at)?.map(|key| PrepareRenameResponse::Range(context.session.range(&key.span))))
+}
+
+pub fn rename(context: &Context, params: &RenameParams) -> Result<Option<WorkspaceEdit>> {
+    let Some(key) = context.key_at(&params.text_document_position)? else { return Ok(None) };
+    let new = params.new_name.trim();
+    ensure!(
+        regex!(r#"^[^\s,;{}\[\]\\%#~"=@$`]+$"#).is_match(new),
+        r#"a key cannot be empty, or have a space or any of , ; {{ }} [ ] \ % # ~ " = @ $ ` in it"#
+    );
+    let entry = key.analysis.bibliography.find(&key.name);
+    let is_this_name = |name: &str| name.eq_ignore_ascii_case(&key.name);
+    if let Some(entry) = entry.filter(|entry| !is_this_name(entry.key())) {
+        bail!("`{}` is an alias of `{}`; rename that key instead", key.name, entry.key());
+    }
+    let mut spans = Vec::from_iter(entry.map(|entry| entry.key_span()));
+    for analysis in context.sharers(&key) {
+        let bibliography = &analysis.bibliography;
+        let own = bibliography.find(&key.name).map(|own| own.identity());
+        // An undefined key may well be renamed to one that exists: that corrects it.
+        let is_taken = own.is_some() && bibliography.find(new).is_some_and(|other| Some(other.identity()) != own);
+        ensure!(!is_taken, "another entry already has the key `{new}`");
+        for citation in key.citations_in(&analysis).filter(|citation| is_this_name(&citation.key)) {
+            ensure!(
+                citation.span.text() == citation.key,
+                "a macro puts this key together at {:?}, where it cannot be renamed",
+                citation.span
+            );
+            spans.push(citation.span.clone());
+        }
+        let means_it = |link: &Span| {
+            is_this_name(link.text())
+                && own.is_some()
+                && bibliography.find(link.text()).map(|linked| linked.identity()) == own
+        };
+        spans.extend(bibliography.all().flat_map(|entry| bibliography.links(entry)).filter(means_it));
+    }
+    let edits = spans.iter().unique_by(|span| span.place()).map(|span| (span.clone(), as_written(new, span)));
+    Ok(Some(context.session.edit(edits)))
+}
+
+/// The key as it must be written in place of the span. After Pandoc's `@`, an unusual one needs braces.
+pub fn as_written(key: &str, span: &Span) -> String {
+    let follows_at = span.source.text()[..span.range.start].ends_with('@');
+    if follows_at && !regex!(r"^\w+(?:[:.#$%&+?<>~/-]\w+)*$").is_match(key) {
+        format!("{{{key}}}")
+    } else {
+        key.to_owned()
+    }
+}

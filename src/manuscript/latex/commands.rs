@@ -1,0 +1,186 @@
+//! What the commands of LaTeX and of the usual packages mean to us.
+
+use super::citing::Citing;
+use super::conditionals::Test;
+use super::definitions::Definer;
+use super::includes::Inclusion;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Cite(Citing),
+    /// Starts a reference, after arguments of this signature.
+    BibItem(&'static str),
+    Include(Inclusion),
+    Define(Definer),
+    If(Test),
+    Else,
+    Fi,
+    Begin,
+    End,
+    EndInput,
+    Heading(u8),
+    Appendix,
+    Title,
+    MakeTitle,
+    Abstract,
+    /// Its last argument is text beside the sentence, and those before it have this signature.
+    Aside(&'static str),
+    /// A reference to something else in the document.
+    CrossReference(&'static str),
+    /// Has arguments that print nothing, inside a sentence.
+    Inline(&'static str),
+    /// The same, and a sentence that is lifted out leaves it behind.
+    Layout(&'static str),
+    /// Ends a paragraph.
+    Break(&'static str),
+    LineBreak,
+    /// Takes a length without braces.
+    Glue,
+    /// Its last argument is taken character by character, and those before it have this signature.
+    Verbatim(&'static str),
+    Href,
+    /// Opens or closes mathematics.
+    Math {
+        opens: bool,
+        is_display: bool,
+    },
+    Quote,
+    Xspace,
+    /// Prints its two arguments with this between them.
+    Joined(&'static str),
+    /// Prints only the first of its two arguments.
+    FirstOfTwo,
+    Csname,
+    ExpandAfter,
+    /// Prints the next command's name.
+    Stringify,
+}
+
+pub fn lookup(name: &str) -> Option<Command> {
+    use Command::*;
+    Some(match name {
+        "bibitem" => BibItem("o"),
+        "harvarditem" => BibItem("omm"),
+        "bib" => BibItem("s"),
+        "else" => Else,
+        "fi" => Fi,
+        "begin" => Begin,
+        "end" => End,
+        "endinput" => EndInput,
+        "chapter" | "addchap" => Heading(0),
+        "section" | "addsec" => Heading(1),
+        "subsection" => Heading(2),
+        "subsubsection" => Heading(3),
+        "paragraph" | "subparagraph" | "frametitle" => Heading(4),
+        "appendix" | "appendices" | "backmatter" => Appendix,
+        "title" | "Title" | "icmltitle" | "thesistitle" => Title,
+        "maketitle" => MakeTitle,
+        "abstract" | "Abstract" | "ABSTRACT" => Abstract,
+        "footnote" | "footnotetext" | "endnote" | "sidenote" | "marginpar" | "marginnote" | "thanks" | "todo"
+        | "tablefootnote" | "caption" | "subcaption" | "author" | "affiliation" | "affil" | "address" | "institute"
+        | "date" | "keywords" | "epigraph" | "part" | "acks" => Aside("so"),
+        "captionof" => Aside("smo"),
+        "ref" | "eqref" | "autoref" | "Autoref" | "cref" | "Cref" | "vref" | "Vref" | "pageref" | "cpageref"
+        | "nameref" | "subref" | "labelcref" => CrossReference("sm"),
+        "crefrange" | "Crefrange" => CrossReference("smm"),
+        "textcolor" | "colorbox" | "color" | "foreignlanguage" | "hyperlink" | "hypertarget" | "scalebox"
+        | "rotatebox" => Inline("om"),
+        "raisebox" => Inline("moo"),
+        "parbox" => Inline("ooom"),
+        "resizebox" | "multicolumn" | "multirow" | "fontsize" | "fcolorbox" => Inline("smm"),
+        "phantom" | "hphantom" | "vphantom" | "detokenize" => Inline("m"),
+        "label" | "index" | "glossary" | "tag" | "vspace" | "hspace" | "pagestyle" | "thispagestyle"
+        | "pagenumbering" | "bibliographystyle" | "citestyle" | "setcitestyle" | "selectlanguage" | "includeonly"
+        | "hyphenation" | "graphicspath" | "hypersetup" | "captionsetup" | "lstset" | "tikzset" | "pgfplotsset"
+        | "stepcounter" | "refstepcounter" | "markright" | "linespread" | "setstretch" | "cline" | "typeout"
+        | "message" | "urlstyle" | "enlargethispage" | "chaptermark" | "sectionmark" => Layout("som"),
+        "setlength"
+        | "addtolength"
+        | "setcounter"
+        | "addtocounter"
+        | "markboth"
+        | "addtocontents"
+        | "nomenclature"
+        | "defcitealias"
+        | "rule"
+        | "pdfbookmark"
+        | "DeclareMathOperator"
+        | "DeclareOption" => Layout("somm"),
+        "addcontentsline" | "definecolor" => Layout("mmm"),
+        "noindent" | "indent" | "centering" | "footnotemark" | "linebreak" | "nopagebreak" | "pagebreak" => Layout("o"),
+        "par" | "newblock" | "newpage" | "clearpage" | "cleardoublepage" | "tableofcontents" | "bigskip"
+        | "medskip" | "smallskip" | "hline" => Break(""),
+        "item" | "printbibliography" | "toprule" | "midrule" | "bottomrule" => Break("o"),
+        "includegraphics" | "includepdf" | "lstinputlisting" | "verbatiminput" | "VerbatimInput" => Break("som"),
+        "inputminted" => Break("omm"),
+        "\\" | "tabularnewline" => LineBreak,
+        "kern" | "hskip" | "vskip" | "looseness" | "penalty" | "parindent" | "parskip" | "baselineskip" => Glue,
+        "verb" => Verbatim("s"),
+        "Verb" | "lstinline" | "spverb" => Verbatim("so"),
+        "url" | "nolinkurl" | "doi" => Verbatim(""),
+        "mintinline" | "mint" => Verbatim("om"),
+        "href" => Href,
+        "(" | ")" | "[" | "]" => Math { opens: matches!(name, "(" | "["), is_display: matches!(name, "[" | "]") },
+        "enquote" | "textquote" | "say" => Quote,
+        "xspace" => Xspace,
+        "SI" | "qty" => Joined(" "),
+        "frac" | "tfrac" | "dfrac" | "nicefrac" | "sfrac" => Joined("/"),
+        "texorpdfstring" | "replaced" | "@firstoftwo" => FirstOfTwo,
+        "deleted" => Inline("om"),
+        "csname" => Csname,
+        "expandafter" => ExpandAfter,
+        "string" | "show" | "meaning" => Stringify,
+        _ => {
+            return (Citing::of(name).map(Cite))
+                .or_else(|| Inclusion::of(name).map(Include))
+                .or_else(|| Definer::of(name).map(Define))
+                .or_else(|| Test::of(name).map(If));
+        }
+    })
+}
+
+/// How an environment's body is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Environment {
+    Document,
+    Abstract,
+    /// Not read at all.
+    Verbatim,
+    FileContents,
+    Math,
+    /// Stands outside the paragraph around it. Its arguments have this signature.
+    Aside(&'static str),
+    References,
+    /// Running text, set off from what is around it.
+    Block(&'static str),
+    RefSection,
+    CitedQuotation,
+}
+
+pub fn environment(name: &str) -> Environment {
+    use Environment::*;
+    match name.trim_end_matches('*') {
+        "document" => Document,
+        "verbatim" | "Verbatim" | "BVerbatim" | "LVerbatim" | "SaveVerbatim" | "VerbatimOut" | "spverbatim"
+        | "boxedverbatim" | "verbatimtab" | "lstlisting" | "minted" | "tcblisting" | "comment" | "CCSXML"
+        | "luacode" | "pycode" | "pyverbatim" | "sagesilent" | "asy" | "gnuplot" | "Sinput" | "Soutput" => Verbatim,
+        "filecontents" => FileContents,
+        "equation" | "align" | "alignat" | "flalign" | "gather" | "multline" | "eqnarray" | "displaymath" | "dmath"
+        | "IEEEeqnarray" => Math,
+        "tabular" | "longtable" | "array" | "tblr" | "subfigure" | "subtable" => Aside("om"),
+        "tabularx" | "tabulary" | "wrapfigure" | "wraptable" => Aside("omom"),
+        "figure" | "table" | "sidewaysfigure" | "sidewaystable" | "algorithm" | "algorithmic" | "listing"
+        | "tikzpicture" | "picture" | "center" | "flushright" | "titlepage" | "quote" | "quotation"
+        | "displayquote" | "savequote" | "verse" | "theorem" | "lemma" | "proposition" | "corollary" | "definition"
+        | "proof" | "example" | "remark" | "keyword" | "keywords" | "IEEEkeywords" | "acks" | "acknowledgments"
+        | "acknowledgements" | "dedication" | "declaration" | "graphicalabstract" | "alltt" => Aside("o"),
+        "thebibliography" | "mcitethebibliography" | "biblist" => References,
+        "refsection" => RefSection,
+        "displaycquote" => CitedQuotation,
+        "minipage" => Block("ooom"),
+        "multicols" | "spacing" | "otherlanguage" => Block("m"),
+        "list" | "adjustwidth" => Block("mm"),
+        name if name.to_lowercase().contains("abstract") => Abstract,
+        _ => Block("o"),
+    }
+}

@@ -1,0 +1,298 @@
+//! Conditionals. One that cannot be decided without a real build has both its branches read.
+
+use super::commands::{self, Command};
+use super::input::{Token, Tokens, spelling};
+use super::lexer::Kind;
+use super::macros::Meaning;
+use super::reader::Reader;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    // These run to a `\fi`.
+    Constant(bool),
+    /// Made by `\newif`.
+    Flag,
+    Defined,
+    Csname,
+    SameMeaning,
+    SameCharacter,
+    Number,
+    InMath,
+    Undecidable,
+    /// Negates the conditional that follows.
+    Unless,
+    /// Has its branches as arguments: the true one if the first is set, the false one if the second is.
+    Choice(Question, bool, bool),
+    /// Not a test: `\drafttrue`.
+    Set(bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    /// Whether a named switch has this value.
+    Switch(bool),
+    /// Whether xparse's argument was given, or was not.
+    Given(bool),
+    Defined(bool),
+    Empty,
+    Equal,
+    FileExists,
+    IfThen,
+    NextIs,
+    NextIsStar,
+}
+
+/// A conditional whose `\fi` is still to come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Branch {
+    Decided,
+    Both,
+}
+
+impl Test {
+    pub fn of(name: &str) -> Option<Self> {
+        let choice = |question| Self::Choice(question, true, true);
+        let xparse = |stem, given| {
+            name.strip_prefix(stem).map(|branches: &str| {
+                Self::Choice(Question::Given(given), branches.contains('T'), branches.contains('F'))
+            })
+        };
+        Some(match name {
+            "iftrue" => Self::Constant(true),
+            "iffalse" => Self::Constant(false),
+            "ifdefined" => Self::Defined,
+            "ifcsname" => Self::Csname,
+            "ifx" => Self::SameMeaning,
+            "if" => Self::SameCharacter,
+            "ifnum" => Self::Number,
+            "ifmmode" => Self::InMath,
+            "ifcat" | "ifdim" | "ifodd" | "ifcase" | "ifvmode" | "ifhmode" | "ifinner" | "ifvoid" | "ifhbox"
+            | "ifvbox" | "ifeof" => Self::Undecidable,
+            "unless" => Self::Unless,
+            "iftoggle" | "ifbool" => choice(Question::Switch(true)),
+            "nottoggle" | "notbool" => choice(Question::Switch(false)),
+            "ifdef" | "ifcsdef" => choice(Question::Defined(true)),
+            "ifundef" | "ifcsundef" | "@ifundefined" => choice(Question::Defined(false)),
+            "ifstrempty" | "ifblank" | "ifdefempty" => choice(Question::Empty),
+            "ifstrequal" | "ifdefstring" => choice(Question::Equal),
+            "IfFileExists" => choice(Question::FileExists),
+            "ifthenelse" => choice(Question::IfThen),
+            "@ifnextchar" => choice(Question::NextIs),
+            "@ifstar" => choice(Question::NextIsStar),
+            _ => {
+                return xparse("IfNoValue", false)
+                    .or_else(|| xparse("IfValue", true))
+                    .or_else(|| xparse("IfBoolean", true));
+            }
+        })
+    }
+
+    fn needs_fi(self) -> bool {
+        !matches!(self, Self::Choice(..) | Self::Set(_) | Self::Unless)
+    }
+}
+
+impl<'a> Reader<'a, '_> {
+    pub fn is_conditional(&self) -> bool {
+        self.undecided > 0
+    }
+
+    pub fn set_switch(&mut self, name: &str, value: bool) {
+        // A package sets its switches by its options, which we do not follow.
+        let is_certain = !self.is_conditional() && !self.input.top.is_package;
+        if self.switches.insert(name.into(), is_certain.then_some(value)).is_none() {
+            for (command, test) in [
+                (format!("{name}true"), Test::Set(true)),
+                (format!("{name}false"), Test::Set(false)),
+                (format!("if{name}"), Test::Flag),
+            ] {
+                if commands::lookup(&command).is_none() {
+                    self.meanings.insert(command, Meaning::Builtin(Command::If(test)));
+                }
+            }
+        }
+    }
+
+    /// A command that nothing we read defines, and that looks like a package's `\newif`. The token after it is next.
+    pub fn is_foreign_conditional(&self, name: &str) -> bool {
+        name.starts_with("if") && name != "iff" && self.input.peek().is_none_or(|next| next.kind != Kind::Open)
+    }
+
+    pub fn test(&mut self, command: Token<'a>, test: Test) {
+        match test {
+            Test::Set(value) => self.set_switch(
+                command.text.strip_suffix(if value { "true" } else { "false" }).unwrap_or(command.text),
+                value,
+            ),
+            Test::Choice(question, has_true, has_false) => self.choose(command, question, has_true, has_false),
+            Test::Unless => {
+                if let Some(next) = self.input.next()
+                    && let Some(Meaning::Builtin(Command::If(test))) = self.meaning(next.text)
+                {
+                    let outcome = self.decide(next, test);
+                    self.branch(outcome.map(|outcome| !outcome));
+                }
+            }
+            test => {
+                let outcome = self.decide(command, test);
+                self.branch(outcome);
+            }
+        }
+    }
+
+    pub fn branch(&mut self, outcome: Option<bool>) {
+        if outcome == Some(false) && !self.skip_branch(true) {
+            return;
+        }
+        self.undecided += usize::from(outcome.is_none());
+        self.branches.push(if outcome.is_some() { Branch::Decided } else { Branch::Both });
+    }
+
+    pub fn otherwise(&mut self) {
+        if self.branches.last() == Some(&Branch::Decided) {
+            self.skip_branch(false);
+            self.end_conditional();
+        }
+    }
+
+    pub fn end_conditional(&mut self) {
+        self.undecided -= usize::from(self.branches.pop() == Some(Branch::Both));
+    }
+
+    /// Skips to the matching `\fi`, or to the `\else` if one is wanted. Returns whether it stopped at an `\else`.
+    fn skip_branch(&mut self, to_else: bool) -> bool {
+        let mut depth = 0;
+        while let Some(token) = self.input.next() {
+            if token.kind != Kind::Command {
+                continue;
+            }
+            match self.meaning(token.text) {
+                Some(Meaning::Builtin(Command::Fi)) if depth == 0 => break,
+                Some(Meaning::Builtin(Command::Fi)) => depth -= 1,
+                Some(Meaning::Builtin(Command::Else)) if depth == 0 && to_else => return true,
+                Some(Meaning::Builtin(Command::If(test))) if test.needs_fi() => depth += 1,
+                // The name after `\newif` is not yet a conditional.
+                _ if token.text == "newif" => drop(self.input.next()),
+                None if self.is_foreign_conditional(token.text) => depth += 1,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn decide(&mut self, command: Token<'a>, test: Test) -> Option<bool> {
+        match test {
+            Test::Constant(value) => Some(value),
+            Test::Flag => *self.switches.get(command.text.strip_prefix("if")?)?,
+            Test::InMath => Some(self.math.is_some()),
+            Test::Defined => self.input.next().and_then(|name| self.is_defined(name.text)),
+            Test::Csname => {
+                let name = self.input.until(|token| token.is_command("endcsname"))?;
+                self.spell(name).and_then(|name| self.is_defined(&name))
+            }
+            Test::SameMeaning => {
+                let (a, b) = (self.input.next()?, self.input.next()?);
+                self.same_meaning(a, b)
+            }
+            Test::SameCharacter => {
+                let mut character = || self.input.argument().and_then(|tokens| self.spell(tokens));
+                // `\if0` at the end of a line is the usual way to hide text, and compares 0 with a space.
+                let (a, b) = (character()?, character());
+                if a == "0" && b.as_deref() != Some("0") { Some(false) } else { Some(a == b?) }
+            }
+            Test::Number => {
+                let left = self.number()?;
+                let relation = self.input.take_if(|token| token.kind == Kind::Symbol)?.text;
+                Some(relation == ["<", "=", ">"][(left.cmp(&self.number()?) as i8 + 1) as usize])
+            }
+            _ => None,
+        }
+    }
+
+    /// A command that we have not met is taken as undefined in a document. A package asks about other packages.
+    fn is_defined(&self, name: &str) -> Option<bool> {
+        let is_known = self.meaning(name).is_some();
+        (is_known || !self.input.top.is_package).then_some(is_known)
+    }
+
+    fn same_meaning(&self, a: Token<'a>, b: Token<'a>) -> Option<bool> {
+        let body = |token: Token<'a>| match self.meaning(token.text) {
+            Some(Meaning::Macro(definition)) => Some(definition.body.clone()),
+            _ => matches!(token.text, "empty" | "@empty").then(Vec::new),
+        };
+        if a.same(&b) || a.kind != Kind::Command || b.kind != Kind::Command {
+            return Some(a.same(&b));
+        }
+        match (body(a), body(b)) {
+            (Some(a), Some(b)) => Some(a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| a.same(b))),
+            (None, None) => Some(!self.is_defined(a.text)? && !self.is_defined(b.text)?),
+            _ => Some(false),
+        }
+    }
+
+    fn number(&mut self) -> Option<i64> {
+        let token = self.input.take_if(|token| token.kind == Kind::Word || token.kind == Kind::Command)?;
+        self.spell(vec![token])?.parse().ok()
+    }
+
+    fn choose(&mut self, command: Token<'a>, question: Question, has_true: bool, has_false: bool) {
+        let subjects = match question {
+            Question::NextIsStar => 0,
+            Question::Equal => 2,
+            _ => 1,
+        };
+        let subjects: Vec<_> = (0..subjects).map(|_| self.input.argument().unwrap_or_default()).collect();
+        let [if_true, if_false] =
+            [has_true, has_false].map(|has| if has { self.input.argument().unwrap_or_default() } else { Vec::new() });
+        match self.answer(question, &subjects) {
+            Some(outcome) => self.input.push(if outcome { if_true } else { if_false }),
+            None => {
+                self.branch(None);
+                self.input.push([if_true, if_false, vec![Token { text: "fi", ..command }]].concat());
+            }
+        }
+    }
+
+    fn answer(&mut self, question: Question, subjects: &[Tokens<'a>]) -> Option<bool> {
+        let subject = subjects.first().cloned().unwrap_or_default();
+        Some(match question {
+            Question::Switch(wanted) => (*self.switches.get(&spelling(&subject))?)? == wanted,
+            Question::Given(wanted) => subject.iter().all(|token| token.kind != Kind::Absent) == wanted,
+            Question::Defined(wanted) => {
+                let command = subject.iter().find(|token| token.kind == Kind::Command);
+                self.is_defined(&command.map_or_else(|| spelling(&subject), |command| command.text.into()))? == wanted
+            }
+            Question::Empty => self.expand_fully(subject).iter().all(|token| token.kind == Kind::Space),
+            Question::Equal => self.spell(subject)? == self.spell(subjects[1].clone())?,
+            Question::FileExists => self.spell(subject).and_then(|name| self.locate(&name, "tex").ok())?.is_some(),
+            Question::IfThen => self.ifthen(&subject)?,
+            Question::NextIs => self.input.peek()?.same(subject.first()?),
+            Question::NextIsStar => self.input.take_if(|token| token.is("*")).is_some(),
+        })
+    }
+
+    /// The simple tests of the ifthen package: one `\boolean`, `\equal`, `\isempty` or `\isundefined`, perhaps negated.
+    fn ifthen(&mut self, test: &[Token<'a>]) -> Option<bool> {
+        let is_negation = |token: &Token| token.is_command("not") || token.is_command("NOT");
+        let start = test.iter().position(|token| token.kind != Kind::Space && !is_negation(token))?;
+        let question = match test[start].text {
+            "boolean" => Question::Switch(true),
+            "equal" => Question::Equal,
+            "isempty" => Question::Empty,
+            "isundefined" => Question::Defined(false),
+            _ => return None,
+        };
+        let groups = test[start + 1..]
+            .split_inclusive(|token| token.kind == Kind::Close)
+            .filter(|group| group.iter().any(|token| token.kind != Kind::Space));
+        let subjects: Vec<Tokens> = groups
+            .map(|group| {
+                group.iter().filter(|token| !matches!(token.kind, Kind::Open | Kind::Close)).copied().collect()
+            })
+            .collect();
+        if subjects.len() != 1 + usize::from(question == Question::Equal) {
+            return None;
+        }
+        Some(self.answer(question, &subjects)? != test[..start].iter().any(is_negation))
+    }
+}

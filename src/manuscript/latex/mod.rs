@@ -1,0 +1,70 @@
+//! LaTeX, read as TeX reads it: in order, with macros expanded and conditionals decided.
+//!
+//! No syntax tree can say which keys a document cites, because that depends on definitions in other files.
+
+mod citing;
+mod commands;
+mod conditionals;
+mod definitions;
+mod includes;
+mod input;
+mod lexer;
+mod macros;
+mod outline;
+mod reader;
+mod structure;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod writing;
+
+pub(super) use outline::slot;
+pub use symbols::plain_text;
+pub(super) use writing::whole_markup;
+
+use super::files::MAX_INCLUDE_DEPTH;
+use super::{Files, Manuscript, Root};
+use crate::text::regex;
+
+pub(super) fn read(root: &Root, files: &dyn Files, manuscript: &mut Manuscript) {
+    reader::Reader::new(root, files, &typed_arena::Arena::new(), manuscript).run();
+}
+
+/// Whether the text has a preamble or a body of its own.
+pub(super) fn may_be_root(text: &str) -> bool {
+    regex!(r"(?m)^[^%\n]*\\(?:document(?:class|style)\b|begin\s*\{document\})").is_match(text)
+}
+
+/// Whether the text opens as a whole document does, of a class that is not for parts of others.
+pub(super) fn is_document(text: &str) -> bool {
+    let first = regex!(
+        r"(?m)^[^%\n]*?\\(?:documentclass\s*(?:\[[^\]]*\])?\s*\{\s*([^}]*)\}|chapter|section|begin\s*\{[vV]erbatim|begin\s*\{lstlisting|verb)"
+    );
+    let class = first.captures(text).and_then(|found| found.get(1));
+    class.is_some_and(|class| !["subfiles", "standalone"].contains(&class.as_str().trim()))
+        && text.contains("{document}")
+}
+
+/// The root that a magic comment or the subfiles class names, directly or through other files.
+pub(super) fn named_root(file: &Root, files: &dyn Files) -> Option<Root> {
+    let naming = regex!(
+        r#"(?mix) ^\u{feff}?[\ \t]*%+\s*!\s*tex\s+root\s*=[\ \t]*([^\r\n]+)
+                | ^%+\s*TeX-master:\s*"([^"]+)"
+                | ^[^%\n]*\\documentclass\s*\[([^\]]+)\]\s*\{subfiles\}"#
+    );
+    let parent = |file: &Root| {
+        let name = naming
+            .captures(file.source.text())?
+            .iter()
+            .skip(1)
+            .flatten()
+            .next()?
+            .as_str()
+            .trim()
+            .trim_matches('"')
+            .replace('\\', "/");
+        let named = [format!("{name}.tex"), name].into_iter().find_map(|name| Root::at(&file.folder.join(name), files));
+        named.filter(|named| named.source.path() != file.source.path())
+    };
+    std::iter::successors(parent(file), parent).take(MAX_INCLUDE_DEPTH).last()
+}

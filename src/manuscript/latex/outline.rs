@@ -1,0 +1,115 @@
+//! The abstract's place in its file, from tree-sitter's syntax tree.
+//!
+//! The reader knows which text TeX would set, but not how the source nests. An edit must respect that nesting.
+
+use std::ops::Range;
+
+use tree_sitter::{Node, Parser, Tree};
+
+use crate::manuscript::{Format, Manuscript, Slot};
+use crate::text::{Source, Span};
+
+pub fn slot(manuscript: &Manuscript) -> Slot {
+    let landmarks = &manuscript.landmarks;
+    let Some(opening) = &landmarks.opening else {
+        let after = landmarks.predecessor.as_ref();
+        return match after {
+            Some(after) => {
+                Slot::new(end_of_line(after), Format::Latex).framed("\n\n\\begin{abstract}\n", "\n\\end{abstract}")
+            }
+            None => Slot::new(manuscript.root.span(0..0), Format::Latex)
+                .framed("\\begin{abstract}\n", "\n\\end{abstract}\n\n"),
+        };
+    };
+    let tree = parse(&opening.source);
+    let container = tree.as_ref().and_then(|tree| container(tree, opening));
+    let is_inside = |text: &Span| {
+        text.path() != opening.path() || container.as_ref().is_none_or(|(_, body)| body.contains(&text.range.start))
+    };
+    let mut slot = match (manuscript.abstract_text().filter(is_inside), &container) {
+        (Some(text), _) => {
+            let end =
+                container.as_ref().filter(|_| text.path() == opening.path()).map_or(usize::MAX, |(_, body)| body.end);
+            Slot::new(whole_nodes(&text.source.span(text.range.start..text.range.end.min(end))), Format::Latex)
+        }
+        (None, Some((_, body))) => placeholder(&opening.source.span(body.clone())),
+        (None, None) if opening.range.is_empty() => {
+            Slot::new(end_of_line(&opening.source.whole()), Format::Latex).framed("\n", "\n")
+        }
+        (None, None) => Slot::new(end_of_line(opening), Format::Latex).framed("\n\n", "\n"),
+    };
+    if slot.span.path() == opening.path() {
+        let around = container.map_or(opening.range.start..slot.span.range.end, |(whole, _)| whole);
+        slot.surroundings = opening.source.span(around);
+    }
+    slot
+}
+
+fn parse(source: &Source) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&codebook_tree_sitter_latex::LANGUAGE.into()).ok()?;
+    parser.parse(source.text(), None)
+}
+
+/// The environment or the command's group that `opening` opens: all of it, and its body.
+fn container(tree: &Tree, opening: &Span) -> Option<(Range<usize>, Range<usize>)> {
+    let last = tree.root_node().descendant_for_byte_range(opening.range.end.checked_sub(1)?, opening.range.end)?;
+    let closer = if opening.text().ends_with('{') {
+        last.parent()?.children(&mut tree.walk()).last().filter(|closer| closer.kind() == "}")
+    } else {
+        let environment =
+            std::iter::successors(Some(last), Node::parent).find(|node| node.kind().ends_with("environment"));
+        environment.filter(|node| node.start_byte() == opening.range.start)?.child_by_field_name("end")
+    }?;
+    (closer.start_byte() >= opening.range.end)
+        .then(|| (opening.range.start..closer.end_byte(), opening.range.end..closer.start_byte()))
+}
+
+/// A body with no running text. Words such as "TODO" are an abstract still; comments and commands stay.
+fn placeholder(body: &Span) -> Slot {
+    let words =
+        crate::text::regex!(r"(?m)^[ \t]*([^%\\\s][^%\\\r\n]*)").captures(body.text()).and_then(|found| found.get(1));
+    let start = body.range.start;
+    match words {
+        Some(words) => Slot::new(
+            body.source.span(start + words.start()..start + words.start() + words.as_str().trim_end().len()),
+            Format::Latex,
+        ),
+        None => {
+            let after = if body.text().trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) { "" } else { "\n" };
+            Slot::new(body.source.span(start..start), Format::Latex).framed("\n", after)
+        }
+    }
+}
+
+/// Widens the span so that it cuts through no group or formula.
+fn whole_nodes(span: &Span) -> Span {
+    let Range { start, end } = span.range;
+    let widened = parse(&span.source).and_then(|tree| {
+        let common = tree.root_node().descendant_for_byte_range(start, end)?;
+        let outermost = |at: usize| {
+            let nodes = std::iter::successors(common.descendant_for_byte_range(at, at + 1), Node::parent)
+                .take_while(|node| *node != common);
+            let bracketed = nodes.filter(|node| {
+                node.kind().contains("group") || node.kind().contains("formula") || node.kind().ends_with("environment")
+            });
+            bracketed.last().map(|node| {
+                node.parent().filter(|parent| parent.kind() == "generic_command").unwrap_or(node).byte_range()
+            })
+        };
+        Some(
+            outermost(start).map_or(start, |node| node.start)
+                ..outermost(end.checked_sub(1)?).map_or(end, |node| node.end),
+        )
+    });
+    span.source.span(widened.unwrap_or(start..end))
+}
+
+/// Where new lines can go after the span: at the end of its line if only a comment follows, and else right there.
+fn end_of_line(span: &Span) -> Span {
+    let rest = span.source.text()[span.range.end..].lines().next().unwrap_or_default();
+    let is_spent =
+        rest.trim().is_empty() || rest.trim_start().starts_with('%') || rest.trim_start().starts_with("\\label");
+    let end = span.range.end + if is_spent { rest.len() } else { 0 };
+    span.source.span(end..end)
+}

@@ -1,0 +1,222 @@
+//! The main loop: reads a document token by token, in the order that TeX would.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use typed_arena::Arena;
+
+use super::commands::{Command, Environment};
+use super::conditionals::Branch;
+use super::input::{Frame, Input, Token};
+use super::lexer::Kind;
+use super::macros::Meaning;
+use super::structure::Scope;
+use super::writing::Math;
+use crate::manuscript::{Files, Manuscript, Root};
+use crate::text::{Source, Span};
+
+/// The most tokens that may be looked at or produced, besides the files' own. A thesis needs under a million.
+const MAX_WORK: usize = 50_000_000;
+
+pub struct Reader<'a, 'm> {
+    pub root: &'a Root,
+    pub files: &'a dyn Files,
+    /// Keeps every text that tokens borrow from.
+    pub sources: &'a Arena<Arc<Source>>,
+    pub manuscript: &'m mut Manuscript,
+    pub input: Input<'a>,
+    pub opened: usize,
+    /// What `filecontents` would write, by file name.
+    pub written_files: HashMap<String, Span>,
+
+    pub meanings: HashMap<String, Meaning<'a>>,
+    pub environments: HashMap<String, Environment>,
+    /// `None` is a switch whose value only a real build could tell.
+    pub switches: HashMap<String, Option<bool>>,
+    pub short_verb: Option<&'a str>,
+
+    pub branches: Vec<Branch>,
+    /// How many of the open branches are read without knowing that they are taken.
+    pub undecided: usize,
+    pub scopes: Vec<Scope<'a>>,
+    pub math: Option<Math>,
+
+    /// The last token that came straight from a file. All that a macro writes counts as written there.
+    pub site: Token<'a>,
+    /// Where the markup of the next word starts, if it starts before the word: at `\emph{`, say.
+    pub lead: Option<Token<'a>>,
+    pub expanded_at_site: usize,
+    pub cited_at_site: HashSet<(String, usize)>,
+    /// The key of each `\bibitem`, and the first paragraph of its text.
+    pub items: Vec<(Span, usize)>,
+
+    pub in_document: bool,
+    /// How many subfiles are open, each with a `document` environment of its own.
+    pub inner_documents: usize,
+    pub in_appendix: bool,
+    /// It has a preamble of its own, and so is not a part of something unknown.
+    pub is_whole: bool,
+    pub is_finished: bool,
+    pub uses_biblatex: bool,
+    pub has_unread_bibliography: bool,
+}
+
+impl<'a, 'm> Reader<'a, 'm> {
+    pub fn new(
+        root: &'a Root,
+        files: &'a dyn Files,
+        sources: &'a Arena<Arc<Source>>,
+        manuscript: &'m mut Manuscript,
+    ) -> Self {
+        let source = &root.source;
+        manuscript.add_file(source);
+        Self {
+            root,
+            files,
+            sources,
+            manuscript,
+            input: Input::new(Frame::new(source, 0..source.text().len())),
+            opened: 0,
+            written_files: HashMap::new(),
+            meanings: HashMap::new(),
+            environments: HashMap::new(),
+            switches: HashMap::new(),
+            short_verb: None,
+            branches: Vec::new(),
+            undecided: 0,
+            scopes: Vec::new(),
+            math: None,
+            site: Token { kind: Kind::Absent, text: "", source, start: 0, depth: 0, is_quiet: false },
+            lead: None,
+            expanded_at_site: 0,
+            cited_at_site: HashSet::new(),
+            items: Vec::new(),
+            // A chapter on its own has no `\begin{document}` to wait for.
+            in_document: !super::may_be_root(source.text()),
+            inner_documents: 0,
+            in_appendix: false,
+            is_whole: false,
+            is_finished: false,
+            uses_biblatex: false,
+            has_unread_bibliography: false,
+        }
+    }
+
+    pub fn run(mut self) {
+        self.read();
+        if self.open_bbl() {
+            (self.is_finished, self.in_document) = (false, true);
+            self.input.below.clear();
+            self.read();
+        }
+        self.collect_items();
+        let Manuscript { references, missing, .. } = self.manuscript;
+        let is_declared = self.is_whole || !references.databases.is_empty() || !references.items.is_empty();
+        references.are_complete =
+            is_declared && !self.has_unread_bibliography && !missing.iter().any(|missing| missing.is_bibliography);
+    }
+
+    fn read(&mut self) {
+        while !self.is_finished {
+            let is_from_file = self.input.top.pending.is_empty();
+            match self.input.next() {
+                Some(token) if self.input.work.get() > MAX_WORK => {
+                    let message = format!(
+                        "reading stopped here, at the limit of {MAX_WORK} tokens of macro expansion and unclosed arguments"
+                    );
+                    self.manuscript.add_missing(token.span(), message, true);
+                    self.is_finished = true;
+                }
+                Some(token) => {
+                    if is_from_file {
+                        self.site = token;
+                        self.expanded_at_site = 0;
+                        self.cited_at_site.clear();
+                    }
+                    self.handle(token);
+                }
+                None => self.close_file(),
+            }
+        }
+        self.close_scopes(0);
+    }
+
+    fn handle(&mut self, token: Token<'a>) {
+        match token.kind {
+            Kind::Command => match self.meaning(token.text) {
+                // A package's macros are only of use when the document calls them.
+                Some(Meaning::Macro(_)) if self.input.top.is_package => {}
+                Some(Meaning::Macro(definition)) => {
+                    self.keep_lead();
+                    self.expand(token, &definition);
+                    // A note to co-authors that has been switched off, as a rule.
+                    if definition.body.is_empty() {
+                        self.leave_behind(token);
+                    }
+                }
+                Some(Meaning::Builtin(command)) => self.execute(token, command),
+                None if self.is_foreign_conditional(token.text) => self.branch(None),
+                None => self.write_command(token),
+            },
+            Kind::Open => self.open_group(),
+            Kind::Close => self.close_group(),
+            Kind::Par => self.end_paragraph(),
+            Kind::Space => self.write_space(),
+            Kind::Word => self.write(token, token.text),
+            Kind::Symbol => self.write_symbol(token),
+            Kind::Absent => {}
+        }
+    }
+
+    fn execute(&mut self, token: Token<'a>, command: Command) {
+        match command {
+            Command::Define(definer) => {
+                self.define(definer);
+                self.leave_behind(token);
+            }
+            Command::If(test) => {
+                self.test(token, test);
+                self.leave_behind(token);
+            }
+            Command::Else => {
+                self.otherwise();
+                self.leave_behind(token);
+            }
+            Command::Fi => {
+                self.end_conditional();
+                self.leave_behind(token);
+            }
+            Command::Include(inclusion) => self.include(token, inclusion),
+            Command::EndInput => self.end_input(),
+            Command::Csname => self.build_command(token),
+            Command::ExpandAfter => self.expand_after(),
+            _ if self.input.top.is_package => {}
+            Command::Cite(citing) => self.cite(token, citing),
+            Command::BibItem(signature) => self.begin_item(signature),
+            Command::Begin => self.begin_environment(token),
+            Command::End => self.end_environment(token),
+            Command::Heading(level) => self.begin_heading(level),
+            Command::Appendix => self.in_appendix = true,
+            Command::Title => self.begin_title(),
+            Command::MakeTitle => self.manuscript.landmarks.predecessor = Some(self.site.span()),
+            Command::Abstract => self.begin_abstract_command(),
+            Command::Aside(signature) => self.begin_aside(token, signature),
+            other => self.write_builtin(token, other),
+        }
+    }
+
+    /// TeX still reads the rest of the line.
+    fn end_input(&mut self) {
+        if !self.is_conditional() {
+            let unread = &mut self.input.top.unread;
+            let from = if self.site.source.path() == self.input.top.source.path() {
+                self.site.start.min(unread.start)
+            } else {
+                unread.start
+            };
+            let line_end =
+                self.input.top.source.text()[from..unread.end].find(['\n', '\r']).map_or(unread.end, |at| from + at);
+            unread.end = line_end.max(unread.start);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! YAML metadata: blocks in a document, and a project's files of settings.
+
+use std::ops::Range;
+
+use serde_yaml_ng::Value;
+
+use crate::text::{Problem, Span, regex};
+
+#[derive(Clone)]
+pub struct Metadata {
+    pub span: Span,
+    pub value: Value,
+    pub error: Option<Problem>,
+}
+
+/// A top-level key with its value, by their places in the file.
+pub struct Field<'a> {
+    pub name: &'a str,
+    pub whole: Range<usize>,
+    pub value: Range<usize>,
+}
+
+/// The YAML of each metadata block. Pandoc allows one after any blank line, but not in code.
+pub fn blocks(text: &str) -> Vec<Range<usize>> {
+    let block = regex!(
+        r"(?mR)(?:\A\u{feff}?\s*|\n[ \t\r]*\n)---[ \t]*\r?\n((?:#.*\r?\n)*[\w'\x22-][^\r\n]*:(?s:.*?))^(?:---|\.\.\.)[ \t]*$"
+    );
+    let (mut fences, mut counted) = (0, 0);
+    let outside_code = |yaml: &Range<usize>| {
+        fences += regex!(r"(?m)^\s*(?:```|~~~)").find_iter(&text[counted..yaml.start]).count();
+        counted = yaml.end;
+        fences % 2 == 0
+    };
+    block.captures_iter(text).filter_map(|found| Some(found.get(1)?.range())).filter(outside_code).collect()
+}
+
+impl Metadata {
+    pub fn parse(span: Span) -> Self {
+        let (value, error) = match serde_yaml_ng::from_str(span.text()) {
+            Ok(value) => (value, None),
+            Err(error) => {
+                let at = span.range.start
+                    + span.text().floor_char_boundary(error.location().map_or(0, |location| location.index()));
+                let cause = regex!(r" at line \d+ column \d+").replace_all(&error.to_string(), "").into_owned();
+                (
+                    Value::Null,
+                    Some(Problem {
+                        span: span.source.span(at..at),
+                        message: format!("this YAML cannot be read: {cause}"),
+                    }),
+                )
+            }
+        };
+        Self { span, value, error }
+    }
+
+    pub fn fields(&self) -> Vec<Field<'_>> {
+        let (text, base) = (self.span.text(), self.span.range.start);
+        let field = regex!(r"(?m)^([\w-]+)[ \t]*:[ \t]*(.*(?:\n(?:(?:[ \t]|- ).*|\r?$))*)");
+        let place = |found: regex::Match| base + found.start()..base + found.start() + found.as_str().trim_end().len();
+        field
+            .captures_iter(text)
+            .filter_map(|found| {
+                Some(Field { name: found.get(1)?.as_str(), whole: place(found.get(0)?), value: place(found.get(2)?) })
+            })
+            .collect()
+    }
+
+    /// The bibliographies that it names, wherever one of the tools would look.
+    pub fn bibliographies(&self) -> Vec<String> {
+        let value = &self.value;
+        let formats = value["format"].as_mapping().into_iter().flat_map(|formats| formats.values());
+        let sections = [value, &value["project"], &value["book"]].into_iter().chain(formats);
+        sections.map(|section| &section["bibliography"]).chain([&value["bibtex_bibfiles"]]).flat_map(strings).collect()
+    }
+
+    /// Where a value is written.
+    pub fn place_of(&self, value: &str) -> Span {
+        let start = self.span.range.start;
+        self.span
+            .source
+            .span(self.span.text().find(value).map_or(start..start, |at| start + at..start + at + value.len()))
+    }
+}
+
+/// Every string in a value, however it is nested.
+pub fn strings(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => vec![text.clone()],
+        Value::Sequence(items) => items.iter().flat_map(strings).collect(),
+        Value::Mapping(fields) => fields.values().flat_map(strings).collect(),
+        // `!expr` is R code, like a value in backticks.
+        Value::Tagged(_) => vec!["`r`".into()],
+        _ => Vec::new(),
+    }
+}

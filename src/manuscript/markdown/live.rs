@@ -1,0 +1,136 @@
+//! Which of a file's text can cite. The rest is blanked, byte for byte, so that offsets hold.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+
+use super::project::Flavour;
+use crate::text::regex;
+
+/// MyST directives whose bodies are not Markdown.
+const LITERAL_DIRECTIVES: &str = "code code-block code-cell sourcecode literalinclude math raw mermaid eval-rst include bibliography toctree csv-table";
+
+pub fn parser(text: &str) -> Parser<'_> {
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_OLD_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+    Parser::new_ext(text, options)
+}
+
+struct Mask(Vec<u8>);
+
+impl Mask {
+    fn blank(&mut self, range: Range<usize>) {
+        self.0[range].iter_mut().filter(|byte| !matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = b' ');
+    }
+
+    fn blank_matches(&mut self, pattern: &regex::Regex, text: &str, within: Range<usize>) {
+        for found in pattern.find_iter(&text[within.clone()]) {
+            self.blank(within.start + found.start()..within.start + found.end());
+        }
+    }
+
+    fn into_text(self) -> String {
+        String::from_utf8(self.0).expect("only whole characters are blanked")
+    }
+}
+
+/// The text as CommonMark, without the metadata and the fences of other dialects that would mislead its parser.
+pub fn common_mark(text: &str, metadata: &[Range<usize>], flavour: Flavour) -> String {
+    let mut mask = Mask(text.into());
+    for block in metadata {
+        let start = text[..block.start].rfind("---").unwrap_or(block.start);
+        mask.blank(start..block.end + "---".len());
+    }
+    // Pandoc reads Markdown inside HTML blocks, and CommonMark does not.
+    let lines = regex!(
+        r"(?mR)^[ \t]*(?::::.*|\+\+\+.*|\([\w:.-]+\)=[ \t]*|\{\{<.*>\}\}[ \t]*|</?(?:div|center|details|summary|figure|figcaption|section|aside|p)\b[^<>]*>[ \t]*)$"
+    );
+    mask.blank_matches(lines, text, 0..text.len());
+    if flavour == Flavour::Myst {
+        unfence_directives(text, &mut mask);
+    }
+    let mut text = mask.into_text();
+    if text.starts_with('\u{feff}') {
+        text.replace_range(..'\u{feff}'.len_utf8(), "  \n");
+    }
+    text
+}
+
+fn unfence_directives(text: &str, mask: &mut Mask) {
+    // Each open fence, and whether its body is Markdown.
+    let mut open: Vec<(&str, bool)> = Vec::new();
+    for line in regex!(r"(?mR)^[ \t]*(?:(`{3,}|~{3,}|:{3,})[ \t]*(?:\{([\w:-]+)\})?(.*)|%.*|:[\w-]+:(?:[ \t].*)?)$")
+        .captures_iter(text)
+    {
+        let is_markdown = open.last().is_none_or(|&(_, is_markdown)| is_markdown);
+        let whole = line.get_match().range();
+        let Some(fence) = line.get(1).map(|fence| fence.as_str()) else {
+            // A comment, or a directive's option.
+            if is_markdown {
+                mask.blank(whole);
+            }
+            continue;
+        };
+        if line.get(2).is_none()
+            && line[3].trim().is_empty()
+            && open.last().is_some_and(|(opener, _)| fence.starts_with(opener))
+        {
+            open.pop();
+            if is_markdown {
+                mask.blank(whole);
+            }
+        } else if is_markdown {
+            let has_markdown =
+                line.get(2).is_some_and(|name| !LITERAL_DIRECTIVES.split(' ').any(|literal| literal == name.as_str()));
+            open.push((fence, has_markdown));
+            if has_markdown {
+                mask.blank(whole);
+            }
+        }
+    }
+}
+
+/// The text in which an `@` is a citation or a cross-reference.
+pub fn citing_text(text: &str) -> String {
+    let mut mask = Mask(text.into());
+    let mut events = parser(text).into_offset_iter();
+    for (_, definition) in events.reference_definitions().iter().filter(|(label, _)| !label.contains('@')) {
+        mask.blank(definition.span.clone());
+    }
+    for (event, range) in &mut events {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => {
+                // A chunk's caption is Markdown.
+                let captions = regex!(r#"(?m)^\s*(?:#|//|%%)\|\s*(?:fig|tbl|lst)-(?:sub)?cap:.*|\A.*fig\.cap\s*=.*"#);
+                let mut from = range.start;
+                for caption in captions
+                    .find_iter(&text[range.clone()])
+                    .filter(|_| text[range.clone()].trim_start_matches(['`', ' ']).starts_with('{'))
+                {
+                    mask.blank(from..range.start + caption.start());
+                    from = range.start + caption.end();
+                }
+                mask.blank(from..range.end);
+            }
+            Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) | Event::InlineHtml(_) => mask.blank(range),
+            Event::Start(Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. }) => mask.blank(range),
+            Event::Start(
+                Tag::Link { link_type: LinkType::Inline, .. } | Tag::Image { link_type: LinkType::Inline, .. },
+            ) => {
+                mask.blank(range.start + text[range.clone()].rfind("](").map_or(0, |at| at + 2)..range.end);
+            }
+            _ => {}
+        }
+    }
+    let text = mask.into_text();
+    let mut mask = Mask(text.clone().into());
+    let dead = regex!(
+        r#"(?sx) <!--.*?--> | <script\b.*?</script> | <style\b.*?</style> | <pre\b.*?</pre> | </?[a-zA-Z][a-zA-Z0-9]*(?:\s+[\w-]+=(?:"[^"]*"|'[^']*'))+\s*/?>
+               | \{\{<.*?>\}\} | \$\$[^$]+\$\$
+               | \\begin\{(?:equation|align|gather|eqnarray|tabular|table|figure|verbatim)\*?\}.*?\\end\{\w+\*?\}
+               | \\[a-zA-Z]+\*?(?:\{[^{}\n]*\})+ | \\[@\\]
+               | (?:^|[\s(<"'*])(?:(?:https?|ftp)://|www\.)[^\s\]>]+"#
+    );
+    mask.blank_matches(dead, &text, 0..text.len());
+    mask.into_text()
+}

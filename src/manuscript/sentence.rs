@@ -1,0 +1,180 @@
+//! The sentences of the prose: as citances, and as material for a draft. They are split only when asked for.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
+
+use super::Format;
+use super::prose::{MARK, Mark, MarkId, Paragraph, Part, Prose};
+use crate::text::{self, Span, regex, squeeze};
+
+/// A sentence that cites.
+#[derive(Clone, Debug, Default)]
+pub struct Citance {
+    /// As a reader sees it. A citation that is one of its words stands as `[key]`.
+    pub sentence: String,
+    /// Its words alone.
+    pub words: String,
+    /// The words that this citation is attached to, where the sentence has others too.
+    pub clause: String,
+    /// The sentences before and after it.
+    pub context: String,
+}
+
+pub struct Section {
+    pub heading: String,
+    pub is_appendix: bool,
+    pub sentences: Vec<Sentence>,
+}
+
+pub struct Sentence {
+    pub text: String,
+    /// Its source without citations, footnotes and comments, if that can stand anywhere in the document.
+    pub markup: Option<String>,
+    pub span: Option<Span>,
+    pub cites: bool,
+}
+
+/// The ranges of a paragraph's sentences. Together they cover it.
+pub(super) type Boundaries = OnceLock<Vec<Range<usize>>>;
+
+impl Prose {
+    pub(super) fn citance(&self, id: MarkId) -> Citance {
+        let paragraph = &self.paragraphs[id.paragraph];
+        let mark = &paragraph.marks[id.mark];
+        let sentences = paragraph.sentences();
+        let at = sentences.partition_point(|range| range.end <= mark.offset);
+        let range = sentences[at].clone();
+        let marks = paragraph
+            .marks_in(&range)
+            .iter()
+            .map(|mark| mark.offset - range.start..mark.offset - range.start + MARK.len())
+            .collect_vec();
+        let own = marks.partition_point(|other| other.start < mark.offset - range.start);
+        let neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| sentences.get(at?));
+        Citance {
+            clause: typeset(text::clause(&paragraph.text[range.clone()], &marks, own, paragraph.is_word(mark))),
+            context: neighbours.map(|range| typeset(&paragraph.text[range.clone()])).join(" "),
+            words: typeset(&paragraph.text[range.clone()]),
+            sentence: paragraph.readable(&range),
+        }
+    }
+
+    /// The body's sentences by chapter, or by section where there are no chapters.
+    pub fn body(&self, format: Format) -> Vec<Section> {
+        // A level that occurs once is a title over the real divisions.
+        let levels = self.headings.iter().map(|heading| heading.level).counts();
+        let top = levels.iter().filter(|&(_, &count)| count > 1).map(|(&level, _)| level).min().unwrap_or(u8::MAX);
+        let mut headings = self.headings.iter().filter(|heading| heading.level <= top).peekable();
+        let mut sections = vec![Section { heading: String::new(), is_appendix: false, sentences: Vec::new() }];
+        for (number, paragraph) in self.paragraphs.iter().enumerate() {
+            while let Some(heading) = headings.next_if(|heading| heading.paragraph <= number) {
+                sections.push(Section {
+                    heading: heading.title.clone(),
+                    is_appendix: heading.is_appendix,
+                    sentences: Vec::new(),
+                });
+            }
+            if let (Part::Body, Some(section)) = (paragraph.part, sections.last_mut()) {
+                section.sentences.extend(paragraph.sentences().iter().map(|range| paragraph.sentence(range, format)));
+            }
+        }
+        sections.retain(|section| !section.sentences.is_empty());
+        sections
+    }
+}
+
+impl Paragraph {
+    fn sentences(&self) -> &[Range<usize>] {
+        self.boundaries.get_or_init(|| {
+            // Each mark becomes as many bytes of a capitalised word, or of space, so that offsets hold.
+            let mut plain = self.text.clone();
+            for mark in &self.marks {
+                plain.replace_range(
+                    mark.offset..mark.offset + MARK.len(),
+                    if self.is_word(mark) { "Xxx" } else { "   " },
+                );
+            }
+            let starts = text::sentences(&plain).into_iter().skip(1).map(|sentence| sentence.start);
+            [0].into_iter().chain(starts).chain([plain.len()]).tuple_windows().map(|(start, end)| start..end).collect()
+        })
+    }
+
+    /// Whether the sentence needs the citation for its grammar.
+    fn is_word(&self, mark: &Mark) -> bool {
+        let (before, after) = (&self.text[..mark.offset], &self.text[mark.offset + MARK.len()..]);
+        let is_first = before.is_empty() || (before.ends_with(". ") && !before.ends_with(" al. "));
+        let goes_on = after.trim_start().starts_with(char::is_lowercase);
+        mark.is_textual || if is_first { goes_on } else { text::expects_a_work(before) }
+    }
+
+    fn marks_in(&self, range: &Range<usize>) -> &[Mark] {
+        let before = |offset| self.marks.partition_point(|mark| mark.offset < offset);
+        &self.marks[before(range.start)..before(range.end)]
+    }
+
+    fn readable(&self, range: &Range<usize>) -> String {
+        let marks = self
+            .marks_in(range)
+            .iter()
+            .map(|mark| if self.is_word(mark) { format!("[{}]", mark.keys) } else { MARK.into() });
+        typeset(&self.text[range.clone()].split(MARK).map(String::from).interleave(marks).join(""))
+    }
+
+    fn sentence(&self, range: &Range<usize>, format: Format) -> Sentence {
+        let before = |offset| self.anchors.partition_point(|(at, _)| *at < offset);
+        let (first, end) = (before(range.start), before(range.end));
+        let span = (first < end).then(|| self.anchors[first].1.through(&self.anchors[end - 1].1)).flatten();
+        let marks = self.marks_in(range);
+        let is_pinned =
+            self.pins.get(self.pins.partition_point(|&pin| pin < range.start)).is_some_and(|pin| range.contains(pin));
+        // One macro call can write several sentences, and then none has source of its own.
+        let is_alone = |span: &Span| {
+            let others = [first.checked_sub(1), Some(end)].into_iter().filter_map(|at| self.anchors.get(at?));
+            !others.into_iter().any(|(_, other)| other.overlaps(span))
+        };
+        let is_movable = !is_pinned && !marks.iter().any(|mark| self.is_word(mark));
+        let markup =
+            span.as_ref().filter(|span| is_movable && is_alone(span)).and_then(|span| self.markup(span, format));
+        Sentence { text: typeset(&self.text[range.clone()]), markup, span, cites: !marks.is_empty() }
+    }
+
+    fn markup(&self, span: &Span, format: Format) -> Option<String> {
+        let source = span.source.text();
+        let mut kept = String::new();
+        let mut from = span.range.start;
+        for cut in self.cuts.iter().filter(|cut| cut.overlaps(span)) {
+            kept.push_str(&source[from..cut.range.start.max(from)]);
+            kept.push_str(MARK);
+            from = cut.range.end.clamp(from, span.range.end);
+        }
+        kept.push_str(&source[from..span.range.end]);
+        let whole = match format {
+            Format::Latex => super::latex::whole_markup(&kept, &source[span.range.end..]),
+            Format::Markdown => super::markdown::whole_markup(&kept, &source[span.range.end..]),
+        };
+        Some(without_marks(&whole?))
+    }
+}
+
+/// Closes the gaps that marks leave, and the brackets that held nothing else.
+fn without_marks(text: &str) -> String {
+    let marks = regex!(
+        r"[\s~]*(?:\((?:[\s~,;]|see|also|e\.g\.|cf\.)*(?:\u{fffc}[\s~,;]*)+\)|\u{fffc}(?:[,;]?[\s~]*\u{fffc})*)(\w?)"
+    );
+    let closed = marks.replace_all(
+        text,
+        |found: &regex::Captures| if found[1].is_empty() { String::new() } else { format!(" {}", &found[1]) },
+    );
+    squeeze(&closed.replace("al..", "al."))
+}
+
+/// Plain text as it would be printed.
+pub(super) fn typeset(text: &str) -> String {
+    let ligatures = [("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("`", "‘")];
+    let text = ligatures.iter().fold(without_marks(text), |text, (typed, printed)| text.replace(typed, printed));
+    // A footnote that is gone can leave a space before a comma.
+    regex!(r"(\w) ([,.;](?: |$))").replace_all(&text, "$1$2").nfc().collect()
+}

@@ -1,0 +1,116 @@
+//! Where the abstract lives, and the edit that puts a draft there.
+
+use itertools::Itertools;
+
+use super::prose::{Paragraph, Part};
+use super::{Format, Manuscript};
+use crate::text::Span;
+
+/// Lines are wrapped if the file's are, and then to at least this many columns.
+const NARROWEST: usize = 60;
+/// A file whose lines are commonly longer than this is not wrapped.
+const WIDEST: usize = 120;
+
+/// What a reader saw that bears on the abstract's place.
+#[derive(Default)]
+pub(super) struct Landmarks {
+    pub title: Option<Span>,
+    /// What opens the abstract: its environment, command, heading, key or file.
+    pub opening: Option<Span>,
+    /// What a new abstract would follow.
+    pub predecessor: Option<Span>,
+}
+
+pub struct Slot {
+    /// The text of the abstract, or the empty place for one.
+    pub(super) span: Span,
+    /// The abstract with what encloses it.
+    pub(super) surroundings: Span,
+    /// What must be written around a draft to make it an abstract here.
+    pub(super) frame: (String, String),
+    pub(super) indent: String,
+    pub(super) comment: Comment,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Comment {
+    Tex,
+    Yaml,
+    Html,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// As the abstract, in place of any that there is.
+    Replace,
+    /// As a comment before the abstract.
+    Comment,
+}
+
+impl Slot {
+    pub(super) fn new(span: Span, format: Format) -> Self {
+        let comment = if format == Format::Latex { Comment::Tex } else { Comment::Html };
+        Self { surroundings: span.clone(), span, frame: Default::default(), indent: String::new(), comment }
+    }
+
+    pub(super) fn framed(self, before: impl Into<String>, after: impl Into<String>) -> Self {
+        Self { frame: (before.into(), after.into()), ..self }
+    }
+
+    /// The abstract that a draft would replace.
+    pub fn existing(&self) -> Option<&Span> {
+        let text = self.span.text().trim();
+        let is_blank = matches!(self.comment, Comment::Yaml) && matches!(text, "|" | ">" | "|-" | ">-" | "\"\"" | "''");
+        (!text.is_empty() && !is_blank).then_some(&self.span)
+    }
+
+    /// The one edit that places the draft: what to replace, and with what.
+    pub fn edit(&self, draft: &str, placement: Placement) -> (Span, String) {
+        let (span, text) = match placement {
+            Placement::Replace => {
+                (self.span.clone(), format!("{}{}{}", self.frame.0, self.wrap(draft, &self.indent), self.frame.1))
+            }
+            Placement::Comment => {
+                let (start, text) = match self.comment {
+                    Comment::Tex => (self.span.range.start, self.wrap(draft, "% ") + "\n"),
+                    Comment::Yaml => (self.surroundings.range.start, self.wrap(draft, "# ") + "\n"),
+                    Comment::Html => (
+                        self.span.range.start,
+                        format!("<!--\n{}\n-->\n\n", self.wrap(&draft.replace("-->", "-- >"), "")),
+                    ),
+                };
+                (self.span.source.span(start..start), text)
+            }
+        };
+        (span, text.replace('\n', self.span.source.line_ending()))
+    }
+
+    fn wrap(&self, draft: &str, indent: &str) -> String {
+        let lines = self.span.source.text().lines().filter(|line| line.split_whitespace().count() > 6);
+        let widths = lines.map(|line| line.chars().count()).sorted_unstable().collect_vec();
+        let usual = widths.get(widths.len() * 9 / 10).filter(|&&width| width <= WIDEST);
+        let options = textwrap::Options::new(usual.map_or(usize::MAX, |&width| width.max(NARROWEST)));
+        let options = options.initial_indent(indent).subsequent_indent(indent).break_words(false);
+        textwrap::fill(draft, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+    }
+}
+
+impl Manuscript {
+    /// The source of the abstract's running text, without the title block or the keywords around it.
+    pub(super) fn abstract_text(&self) -> Option<Span> {
+        let is_running = |paragraph: &&Paragraph| {
+            let text = super::sentence::typeset(&paragraph.text);
+            let is_keywords = text.to_lowercase().replace(' ', "").starts_with("keywords");
+            text.trim_end_matches(['”', ')']).ends_with(['.', '?', '!']) && !is_keywords
+        };
+        // A second abstract, in another language perhaps, is left alone.
+        let paragraphs = self.prose.paragraphs.iter().skip_while(|paragraph| paragraph.part != Part::Abstract);
+        let first = paragraphs.take_while(|paragraph| matches!(paragraph.part, Part::Abstract | Part::Aside));
+        let spans = first
+            .filter(|paragraph| paragraph.part == Part::Abstract)
+            .filter(is_running)
+            .filter_map(Paragraph::span)
+            .collect_vec();
+        spans.iter().rev().find_map(|last| spans[0].through(last))
+    }
+}

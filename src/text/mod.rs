@@ -1,0 +1,23 @@
+//! Text as such: files and places in them, sentences, words and word vectors.
+
+mod marks;
+mod sentences;
+mod source;
+mod vectors;
+mod words;
+
+pub use marks::{citation_marks, clause, expects_a_work, has_citation_mark, names_a_work, without_citation_marks};
+pub use sentences::sentences;
+pub use source::{Encoding, Position, Problem, Source, Span};
+pub use vectors::{Idf, Term, Vector, term};
+pub use words::{capitalise, content_stems, fold, squeeze, stems, tokens};
+
+/// A regular expression that is compiled once, on first use.
+macro_rules! regex {
+    ($pattern:expr $(,)?) => {{
+        static REGEX: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid pattern"));
+        &*REGEX
+    }};
+}
+pub(crate) use regex;

@@ -1,0 +1,242 @@
+//! A file's text, and places in it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use charset_normalizer_rs::entity::NormalizerSettings;
+use ropey::Rope;
+
+/// The whole ACL Anthology as one `.bib` file is a quarter of this.
+const MAX_FILE_BYTES: u64 = 400 << 20;
+
+/// One version of a file. It never changes: an edit makes a new one.
+pub struct Source {
+    path: PathBuf,
+    text: String,
+    rope: OnceLock<Rope>,
+}
+
+/// The unit that columns are counted in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    #[default]
+    Utf16,
+    Chars,
+}
+
+/// A line and a column, both counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Source {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: text.into(), rope: OnceLock::new() })
+    }
+
+    /// Reads a file in whichever of the usual encodings it was saved.
+    pub fn read(path: &Path) -> Result<Arc<Self>> {
+        let metadata = path.metadata()?;
+        ensure!(metadata.is_file(), "it is not a regular file");
+        ensure!(metadata.len() <= MAX_FILE_BYTES, "it is over the limit of {} MB", MAX_FILE_BYTES >> 20);
+        let settings = NormalizerSettings {
+            include_encodings: ["utf-8", "windows-1252", "utf-16le", "utf-16be"].map(String::from).into(),
+            // Markup looks like noise to the detector's statistics, so give it no sample: the first that decodes wins.
+            steps: 1,
+            chunk_size: 0,
+            preemptive_behaviour: false,
+            ..NormalizerSettings::default()
+        };
+        let matches =
+            charset_normalizer_rs::from_bytes(&std::fs::read(path)?, Some(settings)).map_err(|e| anyhow!(e))?;
+        let best = matches.get_best().context("its encoding is not known; save it as UTF-8")?;
+        Ok(Self::new(path, best.decoded_payload().unwrap_or_default()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The file name's extension, in lower case.
+    pub fn extension(&self) -> String {
+        self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    pub fn line_ending(&self) -> &'static str {
+        match self.text.find('\n') {
+            Some(end) if self.text[..end].ends_with('\r') => "\r\n",
+            _ => "\n",
+        }
+    }
+
+    pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
+        Span { source: Arc::clone(self), range }
+    }
+
+    pub fn whole(self: &Arc<Self>) -> Span {
+        self.span(0..self.text.len())
+    }
+
+    /// The version that has `replacement` in place of the bytes in `range`.
+    pub fn edit(&self, range: Range<usize>, replacement: &str) -> Arc<Self> {
+        Self::new(&self.path, [&self.text[..range.start], replacement, &self.text[range.end..]].concat())
+    }
+
+    /// The version after an editor's changes, each made to the result of the one before. No range means all the text.
+    pub fn edited(
+        &self,
+        changes: impl IntoIterator<Item = (Option<Range<Position>>, String)>,
+        encoding: Encoding,
+    ) -> Arc<Self> {
+        let mut rope = self.rope().clone();
+        for (range, text) in changes {
+            let ends =
+                range.map(|range| [range.start, range.end].map(|position| character_at(&rope, position, encoding)));
+            let [start, end] = ends.unwrap_or([0, rope.len_chars()]);
+            rope.remove(start.min(end)..start.max(end));
+            rope.insert(start.min(end), &text);
+        }
+        Arc::new(Self { path: self.path.clone(), text: rope.to_string(), rope: rope.into() })
+    }
+
+    pub fn position(&self, offset: usize, encoding: Encoding) -> Position {
+        let rope = self.rope();
+        let line = rope.byte_to_line(offset);
+        let (start, at) = (rope.line_to_char(line), rope.byte_to_char(offset));
+        let column = match encoding {
+            Encoding::Utf8 => offset - rope.line_to_byte(line),
+            Encoding::Utf16 => rope.char_to_utf16_cu(at) - rope.char_to_utf16_cu(start),
+            Encoding::Chars => at - start,
+        };
+        Position { line, column }
+    }
+
+    /// The byte offset of a position.
+    pub fn offset(&self, position: Position, encoding: Encoding) -> usize {
+        self.rope().char_to_byte(character_at(self.rope(), position, encoding))
+    }
+
+    fn rope(&self) -> &Rope {
+        self.rope.get_or_init(|| Rope::from_str(&self.text))
+    }
+}
+
+/// The number of the character at a position. One past the end of its line, or of the text, means that end.
+fn character_at(rope: &Rope, Position { line, column }: Position, encoding: Encoding) -> usize {
+    let Some(text) = rope.get_line(line) else { return rope.len_chars() };
+    let line_end = text.chars_at(text.len_chars()).reversed().take_while(|c| matches!(c, '\r' | '\n')).count();
+    let character = match encoding {
+        Encoding::Utf8 => text.byte_to_char(column.min(text.len_bytes())),
+        Encoding::Utf16 => text.utf16_cu_to_char(column.min(text.len_utf16_cu())),
+        Encoding::Chars => column,
+    };
+    rope.line_to_char(line) + character.min(text.len_chars() - line_end)
+}
+
+/// A range of bytes in one version of a file.
+#[derive(Clone)]
+pub struct Span {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Span {
+    pub fn path(&self) -> &Path {
+        self.source.path()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text()[self.range.clone()]
+    }
+
+    /// The line and column of the first character, counted from 1 and in characters.
+    pub fn line_column(&self) -> (usize, usize) {
+        let Position { line, column } = self.source.position(self.range.start, Encoding::Chars);
+        (line + 1, column + 1)
+    }
+
+    /// Whether a cursor at this place is in the span or at its end.
+    pub fn touches(&self, path: &Path, offset: usize) -> bool {
+        (self.range.start..=self.range.end).contains(&offset) && self.path() == path
+    }
+
+    /// From the start of this span to the end of a later one in the same file.
+    pub fn through(&self, last: &Self) -> Option<Self> {
+        (Arc::ptr_eq(&self.source, &last.source) && self.range.start <= last.range.start)
+            .then(|| self.source.span(self.range.start..last.range.end))
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+            && self.range.start < other.range.end
+            && other.range.start < self.range.end
+    }
+
+    /// What identifies the place, whichever copy of the file it was found in.
+    pub fn place(&self) -> (&Path, usize) {
+        (self.path(), self.range.start)
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (line, column) = self.line_column();
+        write!(f, "{}:{line}:{column}", self.path().display())
+    }
+}
+
+/// Something that a parser could not make sense of and stepped over.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub span: Span,
+    pub message: String,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_follow_the_encoding() {
+        let source = Source::new("a", "one\r\né𝛼 key\rlast");
+        let key = source.text().find("key").unwrap();
+        for (encoding, column) in [(Encoding::Utf8, 7), (Encoding::Utf16, 4), (Encoding::Chars, 3)] {
+            assert_eq!(source.position(key, encoding), Position { line: 1, column });
+            assert_eq!(source.offset(Position { line: 1, column }, encoding), key);
+        }
+    }
+
+    #[test]
+    fn positions_out_of_range_are_clamped() {
+        let source = Source::new("a", "one\r\n𝛼");
+        let offset = |line, column| source.offset(Position { line, column }, Encoding::Utf16);
+        assert_eq!([offset(0, 99), offset(1, 1), offset(9, 0)], [3, 5, 9]);
+    }
+
+    #[test]
+    fn every_usual_encoding_reads_the_same() {
+        let folder = tempfile::tempdir().unwrap();
+        let read = |bytes: Vec<u8>| {
+            let path = folder.path().join("a.tex");
+            std::fs::write(&path, bytes).unwrap();
+            Source::read(&path).unwrap().text().to_owned()
+        };
+        for text in ["Müller écrit \\cite{peña}.\n", "é", "$$\\{^_^\\}$$ {{{ü}}} %%%% &&&& ####", "@a{ß,}"] {
+            assert_eq!(read(text.into()), text);
+            assert_eq!(read(format!("\u{feff}{text}").into()), text);
+            assert_eq!(read(text.chars().map(|c| c as u8).collect()), text);
+            assert_eq!(read(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()), text);
+        }
+        assert_eq!(read(Vec::new()), "");
+    }
+}

@@ -1,0 +1,96 @@
+//! The files as a reader sees them, with a record of what it asked for.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use itertools::Itertools;
+
+use super::{Workspace, real_path};
+use crate::manuscript::{Files, Searched};
+use crate::text::Source;
+
+type Read = Result<Option<Arc<Source>>, String>;
+
+/// All that an analysis was made from, files that were looked for and absent included.
+#[derive(Default)]
+pub struct Dependencies {
+    files: HashMap<PathBuf, Read>,
+    folders: HashMap<PathBuf, Vec<PathBuf>>,
+}
+
+impl Dependencies {
+    /// Whether a new analysis would be given the same answers.
+    pub(super) fn hold(&self, workspace: &Workspace) -> bool {
+        let is_same = |then: &Read, now: Read| match (then, &now) {
+            (Ok(Some(then)), Ok(Some(now))) => Arc::ptr_eq(then, now),
+            (then, now) => then.as_ref().map(Option::is_some) == now.as_ref().map(Option::is_some),
+        };
+        self.files.iter().all(|(path, then)| is_same(then, read(workspace, path)))
+            && self.folders.iter().all(|(path, then)| *then == list(workspace, path))
+    }
+
+    /// Each file by the name that it was asked for, and by its real one.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().flat_map(|(path, read)| {
+            [path.as_path()].into_iter().chain(read.iter().flatten().map(|source| source.path()))
+        })
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.folders.keys().map(PathBuf::as_path)
+    }
+}
+
+pub struct View<'a> {
+    workspace: &'a Workspace,
+    seen: RefCell<Dependencies>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, seen: RefCell::default() }
+    }
+
+    pub fn into_dependencies(self) -> Dependencies {
+        self.seen.into_inner()
+    }
+}
+
+impl Files for View<'_> {
+    fn read(&self, path: &Path) -> Result<Option<Arc<Source>>> {
+        let mut seen = self.seen.borrow_mut();
+        seen.files
+            .entry(path.to_owned())
+            .or_insert_with(|| read(self.workspace, path))
+            .clone()
+            .map_err(|message| anyhow!(message))
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        if !folder.is_dir() {
+            return Vec::new();
+        }
+        self.seen.borrow_mut().folders.entry(folder.to_owned()).or_insert_with(|| list(self.workspace, folder)).clone()
+    }
+
+    fn search(&self, name: &str, kind: Searched, folder: &Path) -> Option<PathBuf> {
+        self.workspace.shared.tex_path.search(name, kind, folder, self)
+    }
+}
+
+fn read(workspace: &Workspace, path: &Path) -> Read {
+    let path = real_path(path);
+    match workspace.unsaved.get(&path) {
+        Some(source) => Ok(Some(Arc::clone(source))),
+        None => workspace.shared.disk.read(&path).map_err(|error| format!("{error:#}")),
+    }
+}
+
+fn list(workspace: &Workspace, folder: &Path) -> Vec<PathBuf> {
+    let saved = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let unsaved = workspace.unsaved.keys().filter(|path| path.parent() == Some(folder)).cloned();
+    saved.chain(unsaved).sorted_unstable().dedup().collect()
+}

@@ -1,0 +1,9 @@
+//! Tests of the built program, used as an author or an editor would. Those in `real` are run by `.ci/run`.
+
+mod cases;
+mod client;
+mod commands;
+mod graph;
+mod project;
+mod protocol;
+mod real;

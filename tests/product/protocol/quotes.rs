@@ -1,0 +1,79 @@
+use serde_json::Value;
+
+use super::PAPER;
+use crate::client::Client;
+use crate::project::{Project, items};
+
+fn hover(client: &mut Client, name: &str, around: &str) -> String {
+    client.request("textDocument/hover", client.at(name, around))["contents"]["value"]
+        .as_str()
+        .unwrap_or_default()
+        .into()
+}
+
+#[test]
+fn a_hover_quotes_and_its_links_are_the_implementations() {
+    let project = Project::example();
+    let mut client = Client::start(&project);
+    for name in [PAPER, "markdown/paper.md"] {
+        client.open(name);
+        let shown = hover(&mut client, name, "va|le2019");
+        let heading = "**Water retention in rooftop moss mats**  \nVale and Brandt · 2019 · Journal of Invented Roofs · [paper](https://doi.org/10.5555/invented.2019.1)";
+        assert!(shown.starts_with(&format!("{heading}\n\n> The **moss mats retained** 62% of **summer rainfall**, against 4% for bare bitumen.\n\n[§3 Results](file://")), "{shown}");
+        let spans = client.request("textDocument/implementation", client.at(name, "va|le2019"));
+        assert_eq!(items(&spans).len(), shown.matches("\n> ").count());
+        for span in items(&spans) {
+            let link = format!(
+                "({}#L{})",
+                span["uri"].as_str().unwrap(),
+                span["range"]["start"]["line"].as_u64().unwrap() + 1
+            );
+            let (_, after) = shown
+                .replace("**", "")
+                .split_once(&format!("> {}\n\n", client.text_at(span)))
+                .map(|(a, b)| (a.to_owned(), b.to_owned()))
+                .unwrap();
+            assert!(after.lines().next().unwrap().ends_with(&link), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn a_hover_says_how_little_it_has_and_is_only_on_keys() {
+    let project = Project::example();
+    let mut client = Client::start(&project);
+    assert!(hover(&mut client, PAPER, "|amsel2018").ends_with("From the abstract, which is all that the graph has."));
+    assert!(hover(&mut client, PAPER, "handbook2015|").contains("not in your graph"));
+    assert_eq!(client.request("textDocument/hover", client.at(PAPER, "\\ci|tep")), Value::Null);
+}
+
+#[test]
+fn a_hover_follows_the_graph_as_it_changes() {
+    let project = Project::example();
+    let mut client = Client::start(&project);
+    assert!(hover(&mut client, PAPER, "|vale2019").contains("62%"));
+    project.write("graph.jsonl", project.read("graph.jsonl").replace("62%", "sixty parts"));
+    assert!(hover(&mut client, PAPER, "|vale2019").contains("sixty parts"));
+    project.write("citance.toml", "");
+    assert!(hover(&mut client, PAPER, "|vale2019").contains("not in your graph"));
+    project.run(&["graph", "import", "graph.jsonl"]);
+    assert!(hover(&mut client, PAPER, "|vale2019").contains("sixty parts"));
+}
+
+#[test]
+fn an_entrys_text_stays_text() {
+    let project = Project::example();
+    project.write("references.bib", "@misc{vale2019, title = {[Run](command:x) <b>*now*}, url = {command:x}}");
+    let shown = hover(&mut Client::start(&project), PAPER, "|vale2019");
+    assert!(shown.starts_with("**\\[Run\\](command:x) \\<b\\>\\*now\\***") && !shown.contains("[paper]"), "{shown}");
+}
+
+#[test]
+fn a_hover_on_an_entry_lists_its_citations_in_every_document() {
+    let project = Project::example();
+    let shown = hover(&mut Client::start(&project), "references.bib", "|okoro2021");
+    assert!(
+        ["Cited 2 times", "[paper.tex:", "[paper.md:", "showed that the hue"].iter().all(|part| shown.contains(part)),
+        "{shown}"
+    );
+}

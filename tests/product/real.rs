@@ -1,0 +1,108 @@
+//! Real manuscripts, real data and a real editor. These need `../shared` and Neovim.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::cases;
+use crate::client::Client;
+use crate::project::{Outcome, Project, REPOSITORY, items};
+
+fn shared(path: &str) -> PathBuf {
+    Path::new(REPOSITORY).join("../shared").join(path)
+}
+
+fn import_acl(project: &Project) {
+    let files = ["train", "val", "test", "context"].map(|part| shared(&format!("data/acl-graph/{part}.jsonl.gz")));
+    assert!(project.command().args(["graph", "import"]).args(files).output().unwrap().status.success());
+}
+
+fn check_positions(project: &Project, position: &Value) {
+    let (file, key) = (position["file"].as_str().unwrap(), position["key"].as_str().unwrap());
+    let cites = project.json(&["cites", file]);
+    let listed = items(&cites["citations"]).iter().find(|citation| citation["key"] == key).unwrap();
+    assert_eq!(
+        [&listed["line"], &listed["column"]].map(|n| n.as_u64().unwrap() - 1),
+        [&position["line"], &position["chars"]].map(|n| n.as_u64().unwrap())
+    );
+    for (encoding, field) in [("utf-16", "utf16"), ("utf-8", "utf8")] {
+        let mut client = Client::with(project, json!({"general": {"positionEncodings": [encoding]}}));
+        client.open(file);
+        let start = json!({"line": position["line"], "character": position[field]});
+        let range = client.request(
+            "textDocument/prepareRename",
+            json!({"textDocument": {"uri": client.uri(file)}, "position": start}),
+        );
+        assert_eq!(range["start"], start, "{key} in {encoding}");
+    }
+}
+
+fn check_expectations(kind: &str) {
+    let folders: Vec<_> =
+        shared(kind).read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+    assert!(!folders.is_empty());
+    for folder in folders {
+        println!("{}", folder.display());
+        let project = Project::copy_of(&folder);
+        let expected: Value = serde_json::from_str(&project.read("expected.json")).unwrap();
+        let root = expected["root"].as_str().unwrap();
+        let set = |name: &str| serde_json::from_value(expected[name].clone()).unwrap();
+        assert_eq!(
+            cases::keys(&project, expected["open"].as_str().unwrap_or(root)),
+            (root.into(), set("cited"), set("undefined"))
+        );
+        expected["positions"].as_array().into_iter().flatten().for_each(|position| check_positions(&project, position));
+        if kind == "manuscripts" {
+            assert_eq!(project.run(&["check", "--strict", root]).status, 0, "finished work must pass");
+        }
+        if expected["papers"].is_object() {
+            import_acl(&project);
+            let cites = project.json(&["cites", root]);
+            let resolved = items(&cites["citations"])
+                .iter()
+                .filter_map(|citation| citation["key"].as_str().zip(citation["paper"].as_str()));
+            assert_eq!(json!(resolved.collect::<BTreeMap<_, _>>()), expected["papers"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared; .ci/run runs it"]
+fn every_shared_case_holds() {
+    check_expectations("cases");
+}
+
+#[test]
+#[ignore = "needs ../shared; .ci/run runs it"]
+fn every_shared_manuscript_holds() {
+    check_expectations("manuscripts");
+}
+
+#[test]
+#[ignore = "needs ../shared and Neovim; .ci/run runs it"]
+fn neovim_shows_quotes_and_takes_a_draft() {
+    let project = Project::copy_of(&shared("manuscripts/thesis-mt-biblatex"));
+    import_acl(&project);
+    let server = project.command();
+    let command: Vec<_> = [server.get_program()]
+        .into_iter()
+        .chain(server.get_args())
+        .map(|part| part.to_str().unwrap())
+        .chain(["lsp"])
+        .collect();
+    project.write(
+        "../test.json",
+        json!({"command": command, "paper": project.json(&["graph", "show", "P03-1021"])}).to_string(),
+    );
+    let mut editor = Command::new("nvim");
+    editor
+        .args(["--headless", "--clean", "-n", "-l"])
+        .arg(Path::new(REPOSITORY).join("tests/editors/thesis.lua"))
+        .current_dir(&project.folder);
+    let outcome = Outcome::from(
+        editor.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?)))).output().unwrap(),
+    );
+    assert!(outcome.status == 0 && outcome.out.contains("all held"), "{outcome:?}");
+}
