@@ -192,7 +192,7 @@ fn scan_entry(
     let mut record = Record { is_commented, ..Record::default() };
     let outcome = match kind {
         "preamble" => cursor.value(|_| {}).map(|_| None),
-        "string" => cursor.fields(closer, |name, value| drop(index.strings.insert(name.to_lowercase(), value))),
+        "string" => cursor.fields(closer, |name, value| index.strings.extend([(name.to_lowercase(), value)])),
         _ => {
             cursor.take_while(char::is_whitespace);
             let key_start = cursor.at;

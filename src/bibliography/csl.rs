@@ -101,7 +101,7 @@ fn add(index: &mut Index, whole: Range<usize>, item: Result<Value, String>) {
         _ => {}
     }
     if let Some(key) = key {
-        index.add(key.clone(), whole, item.as_ref().map(fields).unwrap_or_default());
+        index.add(key.clone(), whole, item.map(|item| fields(&item)).unwrap_or_default());
         // An id with escapes in it is not the text that stands in the file.
         if let Some(record) = index.records.last_mut() {
             record.aliases.extend(id.filter(|id| *id != source.text()[key]));

@@ -76,8 +76,12 @@ impl Bibliography {
 
     /// The entry that the backend would use for this key.
     pub fn find(&self, key: &str) -> Option<Found<'_>> {
-        let is_key =
-            |found: &Found| found.key() == key || (self.backend == Backend::Bibtex && found.index.ignores_case && found.key().eq_ignore_ascii_case(key));
+        let is_key = |found: &Found| {
+            found.key() == key
+                || (self.backend == Backend::Bibtex
+                    && found.index.ignores_case
+                    && found.key().eq_ignore_ascii_case(key))
+        };
         let is_alias =
             |found: &Found| self.backend == Backend::Biber && found.record.aliases.iter().any(|alias| alias == key);
         let similar = || self.similar(key);

@@ -46,7 +46,7 @@ pub fn run(command: Command, engine: &Engine) -> Result<Status> {
             });
         }
         Command::Selector { papers } => {
-            skipped.read(&papers)?.try_for_each(|paper| print_json(&selector_example(&paper)))?
+            skipped.read(&papers)?.try_for_each(|paper| print_json(&selector_example(&paper)))?;
         }
         Command::Cgsum { papers, graph_files, source_tokens } => {
             // Not the user's own store: it could hold the test papers.

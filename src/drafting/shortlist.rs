@@ -14,6 +14,11 @@ pub const DRAFT_REPETITION: f32 = 0.25;
 /// A shortlist keeps two wordings of one point, so that the decoder can choose.
 const SHORTLIST_REPETITION: f32 = 0.6;
 
+/// In a text this long, the middle chapters speak of themselves and not of the whole.
+const THESIS_SENTENCES: usize = 800;
+/// They are left out only if the opening and closing ones have this many.
+const ENOUGH_SENTENCES: usize = 50;
+
 pub struct Candidate {
     /// Its number in the document.
     pub sentence: usize,
@@ -35,11 +40,15 @@ impl Candidate {
 
 /// The usable sentences, best first.
 pub fn candidates(document: &Document, scores: &[f32]) -> Vec<Candidate> {
+    let sums_up = |role| matches!(role, Role::Introduction | Role::Discussion | Role::Conclusion);
+    let summing = document.sentences.iter().filter(|sentence| sums_up(sentence.role)).count();
+    let is_thesis = document.sentences.len() >= THESIS_SENTENCES && summing >= ENOUGH_SENTENCES;
+    let is_wanted = |role| sums_up(role) || (!is_thesis && matches!(role, Role::Results | Role::Other));
     let usable = document.sentences.iter().zip(scores).enumerate().filter_map(|(number, (sentence, &score))| {
         let text = without_connective(&sentence.text);
         let words = text.split_whitespace().count();
         let is_usable = sentence.is_movable
-            && !matches!(sentence.role, Role::Background | Role::BackMatter)
+            && is_wanted(sentence.role)
             && WORDS_OF_A_SENTENCE.contains(&words)
             && stands_alone(&text);
         is_usable.then(|| Candidate {

@@ -77,11 +77,9 @@ fn diagnose(session: &Session) -> (Report, Interest) {
         }
     }
     let mut add = |span: &Span, diagnostic| {
-        session
-            .uri(span.path())
-            .into_iter()
-            .zip([diagnostic])
-            .for_each(|(uri, diagnostic)| report.entry(uri).or_default().1.push(diagnostic))
+        if let Some(uri) = session.uri(span.path()) {
+            report.entry(uri).or_default().1.push(diagnostic);
+        }
     };
     for finding in Analysis::merged_findings(&analyses) {
         if finding.rule != Rule::UnusedEntry || session.features.unused_entries {

@@ -72,7 +72,7 @@ impl Shared {
             Some(Err(error)) => {
                 self.client
                     .show_message(MessageType::ERROR, format!("The setting citance.features was ignored: {error}"))
-                    .await
+                    .await;
             }
             None => return false,
         }

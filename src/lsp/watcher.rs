@@ -64,7 +64,7 @@ impl Watcher {
             }
         });
         let watcher = watcher.inspect_err(|error| {
-            tracing::warn!("files cannot be watched, so outside changes show at the next edit: {error}")
+            tracing::warn!("files cannot be watched, so outside changes show at the next edit: {error}");
         });
         Some(Self { watcher: watcher.ok()?, interest })
     }

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::prose::{Paragraph, Part};
+use super::sentence::typeset;
 use super::{Format, Manuscript};
-use crate::text::Span;
+use crate::text::{Span, regex};
 
 /// Lines are wrapped if the file's are, and then to at least this many columns.
 const NARROWEST: usize = 60;
@@ -96,21 +97,29 @@ impl Slot {
 }
 
 impl Manuscript {
-    /// The source of the abstract's running text, without the title block or the keywords around it.
+    /// The source of the abstract's running text, without the title block, keywords or signatures around it.
     pub(super) fn abstract_text(&self) -> Option<Span> {
-        let is_running = |paragraph: &&Paragraph| {
-            let text = super::sentence::typeset(&paragraph.text);
-            let is_keywords = text.to_lowercase().replace(' ', "").starts_with("keywords");
-            text.trim_end_matches(['”', ')']).ends_with(['.', '?', '!']) && !is_keywords
-        };
         // A second abstract, in another language perhaps, is left alone.
         let paragraphs = self.prose.paragraphs.iter().skip_while(|paragraph| paragraph.part != Part::Abstract);
         let first = paragraphs.take_while(|paragraph| matches!(paragraph.part, Part::Abstract | Part::Aside));
-        let spans = first
-            .filter(|paragraph| paragraph.part == Part::Abstract)
-            .filter(is_running)
-            .filter_map(Paragraph::span)
-            .collect_vec();
-        spans.iter().rev().find_map(|last| spans[0].through(last))
+        let running = first.filter(|paragraph| paragraph.part == Part::Abstract && is_running_text(&paragraph.text));
+        // What a template puts between two texts shows that the second is not more of the first.
+        let divider = regex!(
+            r"\\(?:if[a-zA-Z]*[^a-zA-Z{]|fi\b|else\b|[vh]fill|newpage|clearpage|(?:begin|end)\{(?:abstract|otherlanguage))"
+        );
+        let join = |a: Span, b: Span| {
+            let between = |_: &Span| a.source.text().get(a.range.end..b.range.start).unwrap_or_default();
+            a.through(&b).filter(|both| !divider.is_match(between(both))).ok_or((a, b))
+        };
+        running.filter_map(Paragraph::span).coalesce(join).max_by_key(|text| text.range.len())
     }
+}
+
+/// Whether it ends as a sentence does, and is neither a list of keywords nor mostly names: "A. Vale, Ph.D."
+fn is_running_text(paragraph: &str) -> bool {
+    let text = typeset(paragraph);
+    let capitalised = text.split(' ').filter(|word| word.starts_with(char::is_uppercase)).count();
+    text.trim_end_matches(['”', ')']).ends_with(['.', '?', '!', '。'])
+        && 3 * capitalised <= 2 * text.split(' ').count()
+        && !regex!(r"(?i)^(?:key ?words|index terms)").is_match(&text)
 }

@@ -42,6 +42,8 @@ pub struct Options {
     offline: bool,
 }
 
+type Snapshot = (Option<Stamp>, Arc<Store>);
+
 pub struct Engine {
     pub store: PathBuf,
     pub runtime: Arc<Runtime>,
@@ -49,7 +51,7 @@ pub struct Engine {
     pub drafter: Drafter,
     copies: PathBuf,
     /// The SSN files that settings name, each as it was when it was read.
-    snapshots: Mutex<HashMap<PathBuf, (Option<Stamp>, Arc<Store>)>>,
+    snapshots: Mutex<HashMap<PathBuf, Snapshot>>,
     /// By a hash of their content.
     texts: Mutex<LruCache<Term, Arc<Text>>>,
 }

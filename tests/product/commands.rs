@@ -59,19 +59,17 @@ fn a_doubtful_match_has_no_evidence_until_it_is_pinned() {
             && !evidence().contains('>')
     );
     project.write("citance.toml", "graph = 'graph.jsonl'\n[pins]\nlindqvist2020 = 'invented-lindqvist-2020'");
-    assert!(evidence().contains("> Draining tanks ahead of storms"));
+    assert!(evidence().contains("> We empty tanks ahead of forecast storms"));
 }
 
 #[test]
 fn a_draft_is_the_manuscripts_own_sentences_at_the_length_asked_for() {
     let project = Project::example();
+    let marks = regex::Regex::new(r"~\\citep\{\w+\}|\s\[@\w+\]").unwrap();
     for (paper, model) in [(PAPERS[0], "default"), (PAPERS[1], "default"), (PAPERS[0], "selector")] {
         let draft = project.json(&["abstract", paper, "--words", "80", "--model", model]);
         assert!((72..=88).contains(&draft["text"].as_str().unwrap().split_whitespace().count()), "{draft}");
-        let source = regex::Regex::new(r"~\\citep\{\w+\}|\s\[@\w+\]")
-            .unwrap()
-            .replace_all(&project.read(paper), "")
-            .into_owned();
+        let source = marks.replace_all(&project.read(paper), "").into_owned();
         for sentence in items(&draft["sentences"]) {
             let from_its_line = source
                 .lines()

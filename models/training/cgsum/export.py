@@ -57,7 +57,9 @@ def write(graph: EncoderGraph | DecoderGraph, inputs: dict[str, tuple[int | str,
     sizes = {"tokens": 7, "nodes": 3, "beam": 2}
     integers = {"source", "neighbours", "lengths", "previous"}
     examples = tuple(
-        torch.ones([sizes[n] if isinstance(n, str) else n for n in shape], dtype=torch.long if name in integers else None)
+        torch.ones(
+            [sizes[n] if isinstance(n, str) else n for n in shape], dtype=torch.long if name in integers else None
+        )
         for name, shape in inputs.items()
     )
     varying = {name: {axis: n for axis, n in enumerate(shape) if isinstance(n, str)} for name, shape in inputs.items()}

@@ -1,6 +1,7 @@
 """The network. H is the hidden size and D = 2H."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import torch
@@ -76,8 +77,8 @@ class BiLstm(nn.Module):
 class Mlp(nn.Module):
     def __init__(self, *sizes: int) -> None:
         super().__init__()
-        self.hiddens = nn.ModuleList(nn.Linear(a, b) for a, b in zip(sizes[:-2], sizes[1:-1], strict=True))
-        self.output = nn.Linear(*sizes[-2:])
+        self.hiddens = nn.ModuleList(nn.Linear(a, b) for a, b in pairwise(sizes[:-1]))
+        self.output = nn.Linear(sizes[-2], sizes[-1])
 
     def forward(self, x: Tensor) -> Tensor:
         for hidden in self.hiddens:

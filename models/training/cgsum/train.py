@@ -55,7 +55,9 @@ def train(folder: Path, train_files: list[Path], validation_files: list[Path], m
         optimiser.load_state_dict(saved["optimiser"])
     progress = Progress(**saved.get("progress", {}))
     words = read_words(vocab.read_text(encoding="utf-8"), model.config.vocab_size)
-    examples, validation = ([Example.of(record, words, model.config) for record in part] for part in (records, held_out))
+    examples, validation = (
+        [Example.of(record, words, model.config) for record in part] for part in (records, held_out)
+    )
 
     while progress.minutes < minutes:
         epoch, done = divmod(progress.steps, -(-len(examples) // BATCH))

@@ -209,7 +209,7 @@ impl<'a> Reader<'a, '_> {
             Some(meaning) if !self.keeps_builtin(name, false) => drop(self.meanings.insert(name.into(), meaning)),
             // `\let\cite\relax` clears the way for a package's own `\cite`.
             _ if commands::lookup(name).is_some() || matches!(target.text, "undefined" | "@undefined") => {
-                drop(self.meanings.remove(name))
+                drop(self.meanings.remove(name));
             }
             _ => self.define_macro(name, Macro { parameters: Vec::new(), body: vec![target] }),
         }

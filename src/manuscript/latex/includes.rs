@@ -65,7 +65,7 @@ impl<'a> Reader<'a, '_> {
             match inclusion {
                 Inclusion::Bibliography | Inclusion::Resource => self.has_unread_bibliography = true,
                 Inclusion::Input | Inclusion::Import { .. } | Inclusion::Subfile => {
-                    self.manuscript.may_cite_more = true
+                    self.manuscript.may_cite_more = true;
                 }
                 _ => {}
             }
@@ -173,7 +173,7 @@ impl<'a> Reader<'a, '_> {
                         || self.is_conditional()
                         || self.input.top.is_package) => {}
             Ok(spans) if spans.is_empty() => {
-                self.manuscript.add_missing(place, format!("the bibliography {file} was not found"), true)
+                self.manuscript.add_missing(place, format!("the bibliography {file} was not found"), true);
             }
             Ok(spans) => {
                 let databases = &mut self.manuscript.references.databases;
@@ -184,7 +184,7 @@ impl<'a> Reader<'a, '_> {
                 databases.extend(new.into_iter().map(|span| Database { span, syntax }));
             }
             Err(error) => {
-                self.manuscript.add_missing(place, format!("cannot read the bibliography {file}: {error:#}"), true)
+                self.manuscript.add_missing(place, format!("cannot read the bibliography {file}: {error:#}"), true);
             }
         }
     }

@@ -127,7 +127,7 @@ impl<'a> Reader<'a, '_> {
                 (Kind::Command, _, Some(Meaning::Macro(definition))) => self.expand(token, &definition),
                 (Kind::Command, "jobname", _) => output.push(self.invent(Kind::Word, &self.job_name(), token)),
                 (Kind::Command, "_" | "&", _) => {
-                    output.push(Token { kind: Kind::Symbol, start: token.start + 1, ..token })
+                    output.push(Token { kind: Kind::Symbol, start: token.start + 1, ..token });
                 }
                 (
                     Kind::Command,
@@ -164,21 +164,13 @@ impl<'a> Reader<'a, '_> {
 
     pub fn expand_after(&mut self) {
         let mut held = Vec::new();
-        while let Some(first) = self.input.next() {
+        while let Some((first, second)) = self.input.next().zip(self.input.next()) {
             held.push(first);
-            let Some(second) = self.input.ahead().next().filter(|token| token.kind == Kind::Command) else { break };
-            match self.meaning(second.text) {
-                Some(Meaning::Builtin(Command::ExpandAfter)) => {
-                    self.input.next();
-                    continue;
-                }
-                Some(Meaning::Builtin(Command::Csname)) => {
-                    self.input.next().into_iter().for_each(|call| self.build_command(call))
-                }
-                Some(Meaning::Macro(definition)) => {
-                    self.input.next().into_iter().for_each(|call| self.expand(call, &definition))
-                }
-                _ => {}
+            match self.meaning(second.text).filter(|_| second.kind == Kind::Command) {
+                Some(Meaning::Builtin(Command::ExpandAfter)) => continue,
+                Some(Meaning::Builtin(Command::Csname)) => self.build_command(second),
+                Some(Meaning::Macro(definition)) => self.expand(second, &definition),
+                _ => held.push(second),
             }
             break;
         }

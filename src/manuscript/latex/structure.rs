@@ -29,6 +29,7 @@ enum Opener {
 }
 
 /// What is to be done when a scope closes.
+#[derive(Clone, Copy)]
 enum Purpose<'a> {
     Nothing,
     Block,

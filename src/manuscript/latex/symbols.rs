@@ -1,5 +1,10 @@
 //! What commands print: letters, accents and signs.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
 use super::lexer::{Kind, Lexer};
 use crate::manuscript::sentence::typeset;
 use crate::text::regex;
@@ -18,9 +23,7 @@ const SYMBOLS: &str = "\
     partial ∂ nabla ∇ sqrt √ ell ℓ circ ° prime ′ mid | langle ⟨ rangle ⟩ log log ln ln exp exp max max min min sin sin cos cos";
 
 pub fn symbol(name: &str) -> Option<&'static str> {
-    use itertools::Itertools;
-    static TABLE: std::sync::LazyLock<std::collections::HashMap<&str, &str>> =
-        std::sync::LazyLock::new(|| SYMBOLS.split_whitespace().tuples().collect());
+    static TABLE: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| SYMBOLS.split_whitespace().tuples().collect());
     TABLE.get(name).or_else(|| TABLE.get(name.strip_prefix("text")?)).copied()
 }
 

@@ -119,6 +119,11 @@ fn a_draft_replaces_the_running_text_and_nothing_around_it() {
         "\\begin{abstract}\n\\noindent Old text.\n\nMore \\emph{text.}\n\nKeywords: moss.\n\\end{abstract}",
         "\\begin{abstract}\n\\noindent A draft.\n\nKeywords: moss.\n\\end{abstract}",
     );
+    let signed = "\n\n\\iftrue\nI hereby approve.\n\\fi\n\nA. Vale, Ph.D.\n\\end{abstract}";
+    check_draft(
+        &format!("\\begin{{abstract}}\nThe old text, which is longer.{signed}"),
+        &format!("\\begin{{abstract}}\nA draft.{signed}"),
+    );
     check_draft(r"\abstract{Old text.} Body.", r"\abstract{A draft.} Body.");
     check_draft(
         "\\chapter*{Abstract}\nOld text.\n\\chapter{One}\nBody.",

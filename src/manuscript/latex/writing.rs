@@ -91,7 +91,7 @@ impl<'a> Reader<'a, '_> {
                 self.input.take(usize::from(is_double));
                 match self.math {
                     None => {
-                        self.begin_math(if is_double { Math::Display { ends_sentence: false } } else { Math::Inline })
+                        self.begin_math(if is_double { Math::Display { ends_sentence: false } } else { Math::Inline });
                     }
                     Some(Math::Display { .. }) if !is_double => {}
                     Some(_) => self.end_math(),
@@ -200,7 +200,7 @@ impl<'a> Reader<'a, '_> {
                 self.verbatim_group();
             }
             Command::Math { opens: true, is_display } => {
-                self.begin_math(if is_display { Math::Display { ends_sentence: false } } else { Math::Inline })
+                self.begin_math(if is_display { Math::Display { ends_sentence: false } } else { Math::Inline });
             }
             Command::Math { opens: false, .. } => self.end_math(),
             Command::Xspace
@@ -208,9 +208,9 @@ impl<'a> Reader<'a, '_> {
                     next.kind != Kind::Symbol && next.kind != Kind::Close || next.is("(") || next.is("$")
                 }) =>
             {
-                self.write_space()
+                self.write_space();
             }
-            Command::Stringify => self.input.next().into_iter().for_each(|next| self.write(token, next.text)),
+            Command::Stringify if let Some(next) = self.input.next() => self.write(token, next.text),
             Command::Quote | Command::Joined(_) | Command::FirstOfTwo => self.rewrite_arguments(token, command),
             _ => {}
         }
@@ -253,7 +253,10 @@ impl<'a> Reader<'a, '_> {
                 self.input.skip_raw(delimiter.len());
                 self.verbatim_until(token, delimiter);
             }
-            _ => self.verbatim_group().into_iter().for_each(|text| self.write(token, &text)),
+            _ => {
+                let text = self.verbatim_group().unwrap_or_default();
+                self.write(token, &text);
+            }
         }
     }
 

@@ -73,7 +73,7 @@ impl Reader<'_> {
                     self.read_value(&value, Part::Aside);
                 }
                 "subtitle" | "thanks" | "description" | "acknowledgements" | "acknowledgments" => {
-                    self.read_value(&value, Part::Aside)
+                    self.read_value(&value, Part::Aside);
                 }
                 _ => {}
             }

@@ -12,7 +12,7 @@ const LITERAL_DIRECTIVES: &str = "code code-block code-cell sourcecode literalin
 
 pub fn parser(text: &str) -> Parser<'_> {
     let options =
-        Options::ENABLE_TABLES | Options::ENABLE_OLD_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+        Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
     Parser::new_ext(text, options)
 }
 

@@ -160,11 +160,11 @@ impl Reader<'_> {
                     .iter()
                     .any(|known| known.span.place() == source.whole().place()) => {}
             (Some(Ok(source)), Some(syntax)) => {
-                self.manuscript.references.databases.push(Database::file(&source, syntax))
+                self.manuscript.references.databases.push(Database::file(&source, syntax));
             }
             (Some(Ok(_)), None) => self.has_unread_bibliography = true,
             (Some(Err(error)), _) => {
-                self.manuscript.add_missing(place, format!("cannot read the bibliography {name}: {error:#}"), true)
+                self.manuscript.add_missing(place, format!("cannot read the bibliography {name}: {error:#}"), true);
             }
             (None, _) => self.manuscript.add_missing(place, format!("the bibliography {name} was not found"), true),
         }

@@ -76,7 +76,7 @@ impl Project {
             "qmd" => project.flavour = Flavour::Quarto,
             "rmd" if project.book.is_empty() => project.book = bookdown(&start, files),
             _ if project.flavour == Flavour::Pandoc && regex!(r"\{cite[:\w]*\}`").is_match(file.source.text()) => {
-                project.flavour = Flavour::Myst
+                project.flavour = Flavour::Myst;
             }
             _ => {}
         }

@@ -86,11 +86,11 @@ impl<'a> Writer<'a> {
             _ if range.start < self.written
                 || self.groups.peek().is_some_and(|group| group.range.start <= range.start) => {}
             Event::Code(code) if regex!(r"^(?:r|\{r\}|\{python\}|\{julia\}) ").is_match(code) => {
-                self.write_word("⟨value⟩", range, reader)
+                self.write_word("⟨value⟩", range, reader);
             }
             Event::Text(text) | Event::Code(text) => self.write_word(text, range, reader),
             Event::InlineMath(math) => {
-                self.write_word(&plain_text(&format!("${math}$")).replace(' ', ""), range, reader)
+                self.write_word(&plain_text(&format!("${math}$")).replace(' ', ""), range, reader);
             }
             Event::DisplayMath(math) => {
                 prose.pin();

@@ -28,11 +28,8 @@ fn a_hover_quotes_and_its_links_are_the_implementations() {
                 span["uri"].as_str().unwrap(),
                 span["range"]["start"]["line"].as_u64().unwrap() + 1
             );
-            let (_, after) = shown
-                .replace("**", "")
-                .split_once(&format!("> {}\n\n", client.text_at(span)))
-                .map(|(a, b)| (a.to_owned(), b.to_owned()))
-                .unwrap();
+            let plain = shown.replace("**", "");
+            let (_, after) = plain.split_once(&format!("> {}\n\n", client.text_at(span))).unwrap();
             assert!(after.lines().next().unwrap().ends_with(&link), "{shown}");
         }
     }
