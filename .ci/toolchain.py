@@ -30,7 +30,8 @@ def latex(folder: Path) -> Keys:
     run(folder, *typeset)
     undefined = set(re.findall(r"Citation [`'](.*?)' (?:on page \S+ )?undefined", run(folder, *typeset).stdout))
     if control.exists():
-        return set(re.findall(r"<bcf:citekey[^>]*>(.*?)<", control.read_text())), undefined
+        cited = re.findall(r'<bcf:citekey(?:[^>]* members="(.*?)")?[^>]*>(.*?)<', control.read_text())
+        return {key for members, own in cited for key in [own, *members.split(",")] if key}, undefined
     lists = re.findall(r"\\citation\{(.*)\}", "".join(aux.read_text() for aux in folder.rglob("*.aux")))
     return {key.strip() for keys in lists for key in keys.split(",")}, undefined
 

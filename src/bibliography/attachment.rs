@@ -2,12 +2,12 @@
 
 use crate::text::regex;
 
-/// The path of the first PDF among the attachments.
-pub fn pdf(field: &str) -> Option<String> {
+/// The paths of the PDFs among the attachments.
+pub fn pdfs(field: &str) -> Vec<String> {
     // Mendeley writes a backslash as mathematics, and TeX's specials in braces.
     let field = field.replace("$\\backslash$", "\\");
     let field = regex!(r"\{\\([_&%#~])\}|\\([_&%#])").replace_all(&field, "$1$2");
-    regex!(r"(?:\\.|[^;\\])+").find_iter(&field).find_map(|attachment| path(attachment.as_str().trim()))
+    regex!(r"(?:\\.|[^;\\])+").find_iter(&field).filter_map(|attachment| path(attachment.as_str().trim())).collect()
 }
 
 /// An attachment is a bare path, or "description:path:type" with colons in the path escaped or, in a drive, not.
@@ -17,8 +17,8 @@ fn path(attachment: &str) -> Option<String> {
         Some(parts) => &parts[1],
         None => Some(attachment).filter(|path| path.to_lowercase().ends_with(".pdf"))?,
     };
-    let is_escaped = described.is_some() || path.contains("\\:");
-    let path = if is_escaped { regex!(r"\\([:;\\])").replace_all(path, "$1") } else { path.into() };
+    let is_escaped = described.is_some() || path.contains("\\:") || path.contains("\\;");
+    let path = if is_escaped { regex!(r"\\([:;\\${}])").replace_all(path, "$1") } else { path.into() };
     Some(path.strip_prefix("file://").or_else(|| path.strip_prefix(':')).unwrap_or(&path).to_owned())
 }
 
@@ -32,11 +32,13 @@ mod tests {
             (r"Snapshot:/z/a.html:text/html;Full Text:C\:\\z\\Vale\; 2019.pdf:application/pdf", r"C:\z\Vale; 2019.pdf"),
             (r":C$\backslash$:/papers/moss{\_}1.pdf:pdf", "C:/papers/moss_1.pdf"),
             (":papers/moss.pdf:PDF", "papers/moss.pdf"),
+            (r"Paper:C:\z\moss.pdf:PDF:https\://example.org/moss.pdf", r"C:\z\moss.pdf"),
+            (r"C\:\\z\\moss.pdf;C\:\\z\\moss.html", r"C:\z\moss.pdf"),
             ("/z/a.html;/z/Möss b.pdf", "/z/Möss b.pdf"),
             (r"C:\z\moss.pdf", r"C:\z\moss.pdf"),
         ] {
-            assert_eq!(pdf(field).as_deref(), Some(expected));
+            assert_eq!(pdfs(field), [expected]);
         }
-        assert_eq!(pdf("Snapshot:/z/a.html:text/html"), None);
+        assert!(pdfs("Snapshot:/z/a.html:text/html").is_empty());
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Cursor<'a> {
     fn name(&mut self) -> &'a str {
         self.peek();
         self.take_while(|c| {
-            !c.is_whitespace() && !matches!(c, '"' | '#' | '%' | '(' | ')' | ',' | '=' | '{' | '}' | '@')
+            !c.is_ascii_whitespace() && !matches!(c, '"' | '#' | '%' | '(' | ')' | ',' | '=' | '{' | '}' | '@')
         })
     }
 
@@ -197,7 +197,7 @@ fn scan_entry(
             cursor.take_while(char::is_whitespace);
             let key_start = cursor.at;
             let key = cursor.take_while(|c| !c.is_whitespace() && c != ',' && (closer != b'}' || c != '}'));
-            let has_key = !key.is_empty() && !key.contains('=') && cursor.peek() != Some(b'=');
+            let has_key = !key.is_empty() && !regex!(r"^[A-Za-z]+=").is_match(key) && cursor.peek() != Some(b'=');
             if has_key {
                 record.key = key_start..key_start + key.len();
             }

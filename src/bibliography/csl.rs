@@ -101,11 +101,7 @@ fn add(index: &mut Index, whole: Range<usize>, item: Result<Value, String>) {
         _ => {}
     }
     if let Some(key) = key {
-        index.add(key.clone(), whole, item.map(|item| fields(&item)).unwrap_or_default());
-        // An id with escapes in it is not the text that stands in the file.
-        if let Some(record) = index.records.last_mut() {
-            record.aliases.extend(id.filter(|id| *id != source.text()[key]));
-        }
+        index.add(key, whole, item.map(|item| fields(&item)).unwrap_or_default()).spelled = id.map(Into::into);
     }
 }
 
@@ -129,6 +125,7 @@ fn fields(item: &Value) -> Fields {
         ("URL", "url"),
         ("url", "url"),
         ("PMID", "pmid"),
+        ("abstract", "abstract"),
     ];
     for (csl, bibtex) in names {
         let markup = regex!(r"</?(?:i|b|sub|sup|sc|span)\b[^<>]*>|\[([^\[\]]*)\]\{\.nocase\}");

@@ -50,8 +50,10 @@ pub struct Entry {
     pub venue: Option<String>,
     pub doi: Option<String>,
     pub url: Option<String>,
-    /// The path of its PDF, as written.
-    pub pdf: Option<String>,
+    /// The paths of its PDFs, as written.
+    pub pdfs: Vec<String>,
+    /// Its `abstract` field.
+    pub summary: Option<String>,
     pub identifiers: Vec<Identifier>,
 }
 
@@ -73,7 +75,12 @@ impl Entry {
             year: first(&["year", "date"]).and_then(|date| regex!(r"\d{4}").find(date)?.as_str().parse().ok()),
             venue: first(&["booktitle", "journaltitle", "journal", "school", "institution", "publisher"])
                 .map(plain_text),
-            pdf: first(&["file", "pdf", "local-url"]).and_then(attachment::pdf),
+            pdfs: ["file", "pdf", "files", "filename", "local-url"]
+                .iter()
+                .filter_map(|name| fields.get(name))
+                .flat_map(attachment::pdfs)
+                .collect(),
+            summary: fields.get("abstract").map(plain_text),
             identifiers: identifiers(fields, url.as_deref()),
             doi,
             url,

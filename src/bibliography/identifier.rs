@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::text::regex;
 
 /// An identifier in the one spelling in which it is compared.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub enum Identifier {
     Doi(String),
     Arxiv(String),
@@ -44,6 +47,26 @@ impl fmt::Display for Identifier {
             Self::Arxiv(id) => write!(f, "arxiv:{id}"),
             Self::Anthology(id) => write!(f, "acl:{id}"),
             Self::PubMed(id) => write!(f, "pmid:{id}"),
+        }
+    }
+}
+
+impl From<Identifier> for String {
+    fn from(identifier: Identifier) -> Self {
+        identifier.to_string()
+    }
+}
+
+impl TryFrom<String> for Identifier {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match text.split_once(':').map(|(scheme, id)| (scheme, id.to_lowercase())) {
+            Some(("doi", id)) => Ok(Self::Doi(id)),
+            Some(("arxiv", id)) => Ok(Self::Arxiv(id)),
+            Some(("acl", id)) => Ok(Self::Anthology(id)),
+            Some(("pmid", id)) => Ok(Self::PubMed(id)),
+            _ => Err(format!("`{text}` does not start with doi:, arxiv:, acl: or pmid:")),
         }
     }
 }

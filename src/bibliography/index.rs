@@ -29,6 +29,8 @@ pub struct Index {
 pub struct Record {
     pub(super) key: Range<usize>,
     pub(super) whole: Range<usize>,
+    /// The key, where macros or escapes make it differ from the text that stands for it.
+    pub(super) spelled: Option<Box<str>>,
     pub(super) aliases: Vec<String>,
     /// It follows a `%` or is inside `@comment{...}`, neither of which hides it from BibTeX.
     pub(super) is_commented: bool,
@@ -77,8 +79,12 @@ impl Index {
         self
     }
 
-    pub(super) fn add(&mut self, key: Range<usize>, whole: Range<usize>, fields: Fields) {
-        self.records.push(Record { key, whole, fields: Some(fields.into()), ..Record::default() });
+    pub(super) fn add(&mut self, key: Range<usize>, whole: Range<usize>, fields: Fields) -> &mut Record {
+        self.records.push_mut(Record { key, whole, fields: Some(fields.into()), ..Record::default() })
+    }
+
+    pub(super) fn key<'a>(&'a self, record: &'a Record) -> &'a str {
+        record.spelled.as_deref().unwrap_or(&self.source.text()[record.key.clone()])
     }
 
     pub(super) fn report(&mut self, range: Range<usize>, message: impl Into<String>, record: Option<usize>) {
@@ -102,15 +108,13 @@ impl Index {
                 .iter()
                 .filter_map(|name| fields.get(name))
                 .map(crate::manuscript::plain_text);
-            described
-                .fold(self.source.text()[record.key.clone()].to_lowercase(), |text, field| text + " " + &fold(&field))
-                .into()
+            described.fold(self.key(record).to_lowercase(), |text, field| text + " " + &fold(&field)).into()
         };
         self.search_texts.get_or_init(|| self.records.iter().map(text).collect())
     }
 
     fn names<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = &'a str> {
-        [&self.source.text()[record.key.clone()]].into_iter().chain(record.aliases.iter().map(String::as_str))
+        [self.key(record)].into_iter().chain(record.aliases.iter().map(String::as_str))
     }
 }
 

@@ -9,9 +9,10 @@ use crate::text::regex;
 
 /// The items must be of one file, and there must be some.
 pub fn index(items: &[Item]) -> Index {
-    let mut index = Index::empty(&items[0].key.source);
+    let mut index = Index::empty(&items[0].span.source);
     for item in items {
-        index.add(item.key.range.clone(), item.key.range.clone(), fields(&item.blocks));
+        index.add(item.span.range.clone(), item.span.range.clone(), fields(&item.blocks)).spelled =
+            Some(item.key.as_str().into());
     }
     index.sorted()
 }

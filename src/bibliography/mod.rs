@@ -41,7 +41,7 @@ pub struct Found<'a> {
 
 impl<'a> Found<'a> {
     pub fn key(self) -> &'a str {
-        &self.index.source.text()[self.record.key.clone()]
+        self.index.key(self.record)
     }
 
     pub fn key_span(self) -> Span {
@@ -70,7 +70,7 @@ impl<'a> Found<'a> {
 
 impl Bibliography {
     pub fn new(mut indexes: Vec<Arc<Index>>, items: &[Item], backend: Backend) -> Self {
-        indexes.extend(items.chunk_by(|a, b| a.key.path() == b.key.path()).map(|items| Arc::new(item::index(items))));
+        indexes.extend(items.chunk_by(|a, b| a.span.path() == b.span.path()).map(|items| Arc::new(item::index(items))));
         Self { indexes, backend }
     }
 

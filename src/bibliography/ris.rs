@@ -16,14 +16,21 @@ pub fn scan(index: &mut Index) {
             lines.iter().filter(move |line| tags.split(' ').contains(&line[1])).filter_map(|line| line.get(2))
         };
         let mut fields = Fields::default();
-        for (tags, name) in
-            [("TI T1", "title"), ("JO JF T2", "journal"), ("PY Y1 DA", "year"), ("DO", "doi"), ("UR", "url")]
-        {
+        for (tags, name) in [
+            ("TI T1", "title"),
+            ("JO JF T2", "journal"),
+            ("PY Y1 DA", "year"),
+            ("DO", "doi"),
+            ("UR", "url"),
+            ("AB N2", "abstract"),
+        ] {
             values(tags).for_each(|value| fields.add_text(name, value.as_str()));
         }
         fields.add_text("author", &values("AU A1").map(|name| name.as_str()).join(" and "));
         match values("ID").next() {
-            Some(key) => index.add(entry.start() + key.start()..entry.start() + key.end(), entry.range(), fields),
+            Some(key) => {
+                index.add(entry.start() + key.start()..entry.start() + key.end(), entry.range(), fields);
+            }
             // Pandoc makes up a key, by a rule that it does not document.
             None => index.is_partial = true,
         }

@@ -70,7 +70,7 @@ impl Rule {
         match self {
             Self::UndefinedKey => undefined_key::check(subject),
             Self::MissingFile => missing_file::check(subject),
-            Self::BrokenEntry => broken_entry::check(subject),
+            Self::BrokenEntry => broken_entry::check(subject.bibliography),
             Self::DuplicateKey => duplicate_key::check(subject),
             Self::UnusedEntry => unused_entry::check(subject),
         }
@@ -114,6 +114,18 @@ pub fn run(manuscript: &Manuscript, bibliography: &Bibliography, severities: &Ha
         }
     }
     distinct(findings)
+}
+
+/// What can be said of a bibliography that no manuscript uses.
+pub fn run_on_library(bibliography: &Bibliography) -> Vec<Finding> {
+    let finding = |Fault { span, key, message, at_most }| Finding {
+        rule: Rule::BrokenEntry,
+        severity: at_most,
+        span,
+        key,
+        message,
+    };
+    broken_entry::check(bibliography).into_iter().map(finding).collect()
 }
 
 /// The findings of several manuscripts, which may share files. An entry is unused only if none of them uses it.

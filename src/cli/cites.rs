@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::Status;
 use super::output::{Format, Place, print_json, relative, say};
-use crate::graph::PaperId;
+use crate::graph::{PaperId, Resolution};
 use crate::workspace::Engine;
 
 #[derive(clap::Args)]
@@ -34,9 +34,13 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
     let analysis = super::analyse_and_warn(&args.file)?;
     let citations = &analysis.manuscript.citations;
     let graph = engine.graph(&analysis.config.graphs)?;
-    let mut papers = HashMap::new();
+    let (mut papers, mut doubts) = (HashMap::new(), HashMap::new());
     for key in citations.iter().map(|citation| &citation.key).unique() {
-        papers.extend(engine.resolve(&graph, &analysis, key)?.paper().map(|paper| (key, paper.id.clone())));
+        match engine.resolve(&graph, &analysis, key)? {
+            Resolution::Found(paper) => papers.extend([(key, paper.id)]),
+            Resolution::Doubtful(why) => doubts.extend([(key.as_str(), why)]),
+            Resolution::Absent => {}
+        }
     }
     let rows = citations.iter().map(|citation| Row {
         key: &citation.key,
@@ -51,7 +55,7 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
     for Row { key, place, defined, paper } in rows {
         let state = match (defined, paper) {
             (_, Some(paper)) => format!("paper {paper}"),
-            (true, None) => "not in the graph".into(),
+            (true, None) => doubts.get(key).map_or("not in the graph".into(), |why| format!("doubtful: {why}")),
             (false, None) if analysis.manuscript.references.are_complete => "undefined".into(),
             (false, None) => "in no bibliography that was read".into(),
         };

@@ -117,6 +117,7 @@ impl SpanCorpus {
             let passage = |sentence: &NumberedPassage| Passage {
                 section: sentence.section.clone().unwrap_or_default(),
                 text: sentence.text.clone(),
+                page: None,
             };
             let prepared = Prepared::new(
                 paper.title.as_deref().unwrap_or_default(),

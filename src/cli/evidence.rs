@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -11,9 +10,9 @@ use serde_json::json;
 
 use super::Status;
 use super::output::{Format, Place, print_json, say};
-use crate::evidence::{Basis, ReferenceSpan, Text};
-use crate::graph::{Graph, PaperId, Resolution};
-use crate::workspace::{Analysis, Engine};
+use crate::evidence::{Basis, ReferenceSpan};
+use crate::graph::PaperId;
+use crate::workspace::{Cited, Engine};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,9 +24,6 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
-
-/// The paper behind a key, or why there is none.
-type Cited = Result<(PaperId, Arc<Text>), String>;
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -53,60 +49,51 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
     }
     let graph = engine.graph(&analysis.config.graphs)?;
     let keys = citations.iter().map(|citation| citation.key.as_str()).unique();
-    let cited: HashMap<_, _> =
-        keys.map(|key| look_up(engine, &graph, &analysis, key).map(|cited| (key, cited))).try_collect()?;
+    let mut cited = HashMap::new();
+    for key in keys {
+        cited.extend(engine.cited(&graph, &analysis, key)?.map(|found| (key, (engine.text(&found.paper), found))));
+    }
 
     let mut rows = Vec::new();
     for (citation, citance) in
         citations.into_iter().filter_map(|citation| Some((citation, manuscript.citance(citation)?)))
     {
-        let found = cited[citation.key.as_str()].as_ref().ok();
+        let found = cited.get(citation.key.as_str());
         rows.push(Row {
             key: &citation.key,
             place: Place::of(&citation.span),
-            paper: found.map(|(id, _)| id),
-            basis: found.map_or(Basis::None, |(_, text)| text.basis),
-            spans: found.map_or(Ok(Vec::new()), |(_, text)| engine.spans(text, &citance))?,
+            paper: found.and_then(|(_, cited)| cited.id.as_ref()),
+            basis: found.map_or(Basis::None, |(text, _)| text.basis),
+            spans: found.map_or(Ok(Vec::new()), |(text, _)| engine.spans(text, &citance))?,
             sentence: citance.sentence,
         });
     }
     match args.format {
         Format::Json => print_json(&json!({"citations": rows}))?,
-        Format::Text => rows.iter().try_for_each(|row| print(row, &cited[row.key]))?,
+        Format::Text => rows.iter().try_for_each(|row| print(row, cited.get(row.key).map(|(_, cited)| cited)))?,
     }
-    if rows.iter().all(|row| row.paper.is_none()) && !rows.is_empty() {
-        tracing::info!("none of these works is in the graph; add papers with `citance graph import FILE`");
+    if rows.iter().all(|row| row.basis == Basis::None) && !rows.is_empty() {
+        tracing::info!(
+            "there is no text of any of these works; `citance graph sync` fetches some, and `citance graph add` takes PDFs"
+        );
     }
     Ok(Status::Fine)
 }
 
-fn look_up(engine: &Engine, graph: &Graph, analysis: &Analysis, key: &str) -> Result<Cited> {
-    Ok(match engine.resolve(graph, analysis, key)? {
-        Resolution::Found(paper) => Ok((paper.id.clone(), engine.text(&paper))),
-        Resolution::Doubtful(why) => Err(format!("No evidence, because the match is doubtful: {why}.")),
-        Resolution::Absent if analysis.bibliography.find(key).is_none() => Err("No entry has this key.".into()),
-        Resolution::Absent => Err("Not in the graph.".into()),
-    })
-}
-
-fn print(row: &Row, cited: &Cited) -> Result<()> {
+fn print(row: &Row, cited: Option<&Cited>) -> Result<()> {
     say!("{}  {}\n  {}", row.place, row.key, row.sentence)?;
-    match cited {
-        Ok((id, text)) => say!(
-            "  {} ({id}){}",
-            text.title,
-            if text.basis == Basis::Abstract { ", from its abstract alone" } else { "" }
-        )?,
-        Err(why) => say!("  {why}")?,
+    let Some(cited) = cited else { return say!("  No entry has this key.\n") };
+    let id = cited.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+    let state = match row.basis {
+        Basis::None => ": there is no text of it",
+        Basis::Abstract => ", from its abstract alone",
+        Basis::FullText => "",
+    };
+    say!("  {}{}{id}{state}", if cited.paper.is_retracted() { "RETRACTED: " } else { "" }, cited.paper.title)?;
+    row.spans.iter().try_for_each(|span| say!("  > {}  [{}]", span.text, span.place()))?;
+    if row.spans.is_empty() && row.basis != Basis::None {
+        say!("  No close passage.")?;
     }
-    for span in &row.spans {
-        say!("  > {}  [{}]", span.text, span.section)?;
-    }
-    if cited.is_ok() && row.spans.is_empty() {
-        say!(
-            "  {}",
-            if row.basis == Basis::None { "The graph has no text of this paper." } else { "No close passage." }
-        )?;
-    }
+    cited.remarks.iter().try_for_each(|remark| say!("  {remark}"))?;
     say!("")
 }

@@ -10,13 +10,14 @@ mod graph;
 mod output;
 mod training;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
 
+use crate::ingest::isolated;
 use crate::manuscript::Syntax;
 use crate::workspace::{Analysis, Engine, File, Options, Workspace};
 
@@ -57,6 +58,9 @@ enum Command {
     /// Print the examples that a model is trained on
     #[command(subcommand, hide = true)]
     TrainingData(training::Command),
+    /// Read one PDF for the process that started this one
+    #[command(name = isolated::COMMAND, hide = true)]
+    ExtractPdf { pdf: PathBuf, result: PathBuf },
 }
 
 /// How a command that did its job ended.
@@ -98,6 +102,7 @@ fn execute(command: Command, engine: Engine) -> Result<Status> {
         Command::Doctor(args) => doctor::run(&args, &engine),
         Command::Eval(command) => eval::run(command, &engine),
         Command::TrainingData(command) => training::run(command, &engine),
+        Command::ExtractPdf { pdf, result } => isolated::serve(&pdf, &result).map(|()| Status::Fine),
     }
 }
 

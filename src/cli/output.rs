@@ -1,12 +1,14 @@
-//! What the commands print in common.
+//! What the commands have in common: their formats, their paths and their progress.
 
 use std::fmt;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use tracing::Level;
+use walkdir::WalkDir;
 
 use crate::text::Span;
 use crate::workspace::real_path;
@@ -50,6 +52,31 @@ pub fn start_log() {
 pub fn relative(path: &Path) -> String {
     let from_here = std::env::current_dir().ok().and_then(|here| pathdiff::diff_paths(path, real_path(&here)));
     from_here.as_deref().unwrap_or(path).display().to_string()
+}
+
+/// Drawn on standard error, if that is a terminal.
+pub fn progress_bar(template: &str) -> ProgressBar {
+    ProgressBar::no_length().with_style(ProgressStyle::with_template(template).expect("a valid template"))
+}
+
+/// The named files, with each folder replaced by the wanted files in and below it.
+pub fn files_in(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool, kind: &str) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        if path.is_dir() {
+            let below = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().flatten();
+            files.extend(
+                below
+                    .filter(|entry| entry.file_type().is_file() && is_wanted(entry.path()))
+                    .map(|entry| entry.into_path()),
+            );
+        } else {
+            files.push(path.clone());
+        }
+        ensure!(files.len() > before, "there is no {kind} in {}", path.display());
+    }
+    Ok(files)
 }
 
 /// "1 paper", "2 papers".

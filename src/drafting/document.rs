@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::graph::{Graph, Neighbourhood, Paper, PaperId};
+use crate::graph::{Graph, Neighbourhood, Paper, PaperId, Section};
 use crate::manuscript::Manuscript;
 use crate::text::{Span, has_citation_mark, names_a_work, regex, squeeze, without_citation_marks};
 
@@ -86,7 +86,7 @@ impl Role {
 impl From<&Paper> for Document {
     fn from(paper: &Paper) -> Self {
         let mut sentences = Vec::new();
-        for (number, (heading, section)) in paper.sections().into_iter().enumerate() {
+        for (number, Section { name: heading, sentences: section, .. }) in paper.sections().into_iter().enumerate() {
             let role = Role::of(heading, number == 0);
             sentences.extend(section.iter().enumerate().map(|(at, published)| {
                 let text = squeeze(&without_citation_marks(published));

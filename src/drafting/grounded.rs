@@ -38,7 +38,7 @@ pub fn decode<'a>(
     proceed: &dyn Fn() -> Result<()>,
 ) -> Result<Vec<&'a Candidate>> {
     let tolerance = words / 10;
-    let fluency: f32 = std::env::var("FLUENCY").ok().and_then(|v| v.parse().ok()).unwrap_or(FLUENCY);
+
     let mut beam = vec![Hypothesis { chosen: Vec::new(), words: 0, total: 0.0, state: decoder.start.clone() }];
     let mut finished = Vec::new();
     let mut unread = decoder.source_ids();
@@ -55,7 +55,7 @@ pub fn decode<'a>(
         for (mut taker, likelihood) in takers.into_iter().zip(likelihoods) {
             taker.chosen.push(candidate);
             taker.words += candidate.words;
-            taker.total += candidate.words as f32 * (candidate.score + fluency * likelihood);
+            taker.total += candidate.words as f32 * (candidate.score + FLUENCY * likelihood);
             if taker.words >= words - tolerance { &mut finished } else { &mut beam }.push(taker);
         }
         beam.sort_by(|a, b| b.score().total_cmp(&a.score()));

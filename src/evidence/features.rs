@@ -197,7 +197,7 @@ fn relative(values: Vec<f32>) -> Vec<f32> {
 
 /// What a sentence's place and form say of it, and its cosines with the title, the abstract and the whole paper.
 fn surface(passages: &[Passage], at: usize, [title, summary, whole]: [f32; 3]) -> [f32; 20] {
-    let Passage { section, text } = &passages[at];
+    let Passage { section, text, .. } = &passages[at];
     let (section, words) = (section.to_lowercase(), text.split_whitespace().count() as f32);
     let in_section =
         passages[..at].iter().rev().take(10).take_while(|other| other.section == passages[at].section).count();

@@ -20,7 +20,7 @@ pub const SPANS: usize = 3;
 
 #[derive(Clone, Serialize)]
 pub struct ReferenceSpan {
-    /// Word for word as the graph has it.
+    /// Word for word as the paper has it.
     pub text: String,
     pub section: String,
     pub page: Option<u32>,
@@ -29,6 +29,18 @@ pub struct ReferenceSpan {
     /// Its number among the text's passages.
     #[serde(skip)]
     pub passage: usize,
+}
+
+impl ReferenceSpan {
+    /// "§4 Training, p. 3"
+    pub fn place(&self) -> String {
+        let section = match self.section.trim() {
+            "" => "Body".into(),
+            numbered if numbered.starts_with(|c: char| c.is_ascii_digit()) => format!("§{numbered}"),
+            named => named.into(),
+        };
+        self.page.map_or_else(|| section.clone(), |page| format!("{section}, p. {page}"))
+    }
 }
 
 /// Holds the model, from its first use on.
@@ -61,8 +73,8 @@ impl Ranker {
         let ranked = self.rank(text.prepared(), query)?.into_iter();
         let related = ranked.filter(|&(at, _)| text.prepared().shares_a_word(at, query));
         let spans = related.unique_by(|&(at, _)| &text.passages[at].text).take(SPANS).map(|(passage, score)| {
-            let Passage { text, section } = text.passages[passage].clone();
-            ReferenceSpan { text, section, page: None, score, passage }
+            let Passage { text, section, page } = text.passages[passage].clone();
+            ReferenceSpan { text, section, page, score, passage }
         });
         Ok(spans.collect())
     }

@@ -2,17 +2,18 @@
 
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Prepared;
-use crate::graph::Paper;
-use crate::text::regex;
+use crate::graph::{Paper, Quality, Section};
+use crate::text::{readable, regex};
 
 /// One sentence of a paper.
-#[derive(Clone, Deserialize)]
+#[derive(Clone)]
 pub struct Passage {
     pub section: String,
     pub text: String,
+    pub page: Option<u32>,
 }
 
 /// How much of the paper there is to quote from.
@@ -33,22 +34,27 @@ pub struct Text {
 
 impl Text {
     pub fn of(paper: &Paper) -> Self {
-        let sections = paper.sections();
-        let basis = match (sections.is_empty(), paper.summary.is_empty()) {
-            (false, _) => Basis::FullText,
-            (true, false) => Basis::Abstract,
-            (true, true) => Basis::None,
+        let basis = match paper.quality() {
+            Quality::Nothing => Basis::None,
+            Quality::Abstract => Basis::Abstract,
+            _ => Basis::FullText,
         };
+        let is_tokenised = paper.is_tokenised();
         let mut passages = Vec::new();
-        for (section, sentences) in [("Abstract", paper.summary.as_slice())].into_iter().chain(sections) {
+        for section in
+            [Section { name: "Abstract", sentences: &paper.summary, pages: &[] }].into_iter().chain(paper.sections())
+        {
             // Extraction can leave the reference list at the end of the last section.
-            let body = sentences.iter().take_while(|text| {
+            let is_body = |text: &&String| {
                 !regex!(r"^(?:R(?i:eferences)|B(?i:ibliography))(?:\s+[\p{Lu}\[\d]|\.?$)").is_match(text)
-            });
-            passages.extend(
-                body.filter(|text| !text.trim().is_empty())
-                    .map(|text| Passage { section: section.into(), text: text.clone() }),
-            );
+            };
+            let body =
+                section.sentences.iter().take_while(is_body).enumerate().filter(|(_, text)| !text.trim().is_empty());
+            passages.extend(body.map(|(at, text)| Passage {
+                section: section.name.into(),
+                text: readable(text, is_tokenised),
+                page: section.pages.get(at).copied(),
+            }));
         }
         Self { title: paper.title.clone(), passages, basis, prepared: OnceLock::new() }
     }

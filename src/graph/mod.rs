@@ -1,23 +1,25 @@
 //! The citation graph in the SSN model: papers, who cites whom, and which paper an entry means.
 
+mod merge;
 mod neighbourhood;
 mod paper;
 mod resolve;
 mod store;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+pub use merge::BODY_FIELDS;
 pub use neighbourhood::Neighbourhood;
-pub use paper::{Paper, PaperId};
+pub use paper::{Notice, Paper, PaperId, Quality, Section, TextSource};
 pub use resolve::{Resolution, Work};
-pub use store::{Record, Store};
+pub use store::{Packed, Record, Store};
 
-/// Stores that are read as one. The first that has a paper answers for it.
+/// Stores that are read as one. Where several have a paper, the later ones fill in what the first leaves empty.
 #[derive(Clone, Default)]
 pub struct Graph {
     layers: Vec<Arc<Store>>,
@@ -36,18 +38,33 @@ impl Graph {
     }
 
     pub fn record(&self, id: &PaperId) -> Result<Option<Record>> {
-        self.layers.iter().find_map(|layer| layer.record(id).transpose()).transpose()
+        let records: Vec<_> = self.layers.iter().map(|layer| layer.record(id)).flatten_ok().try_collect()?;
+        Ok(records.into_iter().reduce(|mut first, later| {
+            merge::fill(&mut first, later);
+            first
+        }))
     }
 
     pub fn paper(&self, id: &PaperId) -> Result<Option<Paper>> {
         Ok(self.record(id)?.map(Paper::deserialize).transpose()?)
     }
 
+    pub fn ids(&self) -> Result<BTreeSet<PaperId>> {
+        self.layers.iter().map(|layer| layer.ids()).flatten_ok().collect()
+    }
+
     pub fn stats(&self) -> Result<Stats> {
-        let papers: HashSet<_> = self.layers.iter().map(|layer| layer.ids()).flatten_ok().try_collect()?;
+        let papers = self.ids()?;
         let edges = self.layers.iter().map(|layer| layer.edges()).flatten_ok();
-        let edges: HashSet<_> = edges.filter_ok(|(_, cited)| papers.contains(cited)).try_collect()?;
+        let edges: HashSet<_> =
+            edges.filter_ok(|(citing, cited)| papers.contains(citing) && papers.contains(cited)).try_collect()?;
         Ok(Stats { papers: papers.len(), edges: edges.len() })
+    }
+
+    /// The graph with one more store behind the others.
+    pub fn with(mut self, store: Arc<Store>) -> Self {
+        self.layers.push(store);
+        self
     }
 
     fn named(&self, name: &str) -> Result<Vec<Paper>> {
@@ -58,8 +75,7 @@ impl Graph {
     #[cfg(test)]
     pub fn of(records: impl IntoIterator<Item = serde_json::Value>) -> Self {
         let store = Store::temporary().unwrap();
-        let keyed = |record| (Paper::deserialize(&record).unwrap().id, Record::deserialize(record).unwrap());
-        store.add(records.into_iter().map(keyed)).unwrap();
+        store.add(records.into_iter().map(|record| Packed::deserialize(record).unwrap())).unwrap();
         Self::new(vec![Arc::new(store)])
     }
 }

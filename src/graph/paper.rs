@@ -2,7 +2,11 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Value, json};
+
+use super::{Record, merge};
 
 use crate::bibliography::Identifier;
 use crate::text::{self, regex};
@@ -10,7 +14,7 @@ use crate::text::{self, regex};
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct PaperId(pub String);
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Paper {
     #[serde(rename = "paper_id")]
     pub id: PaperId,
@@ -38,25 +42,137 @@ pub struct Paper {
     pub doi: Option<String>,
     #[serde(default, deserialize_with = "scalar")]
     pub pmid: Option<String>,
+    /// Those that `doi`, `url` and `pmid` do not give.
+    #[serde(default, deserialize_with = "or_default")]
+    pub other_identifiers: Vec<Identifier>,
+    /// The page on which each sentence of `text` starts.
+    #[serde(default, deserialize_with = "or_default")]
+    pub sentence_pages: Vec<Vec<u32>>,
+    /// Where `text` came from, if it was not imported.
+    pub text_source: Option<TextSource>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TextSource {
+    Pdf,
+    Jats,
+}
+
+/// A retraction, a correction or the like.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Notice {
+    /// As Crossref names it: `retraction`, `expression_of_concern`, `correction`.
+    pub kind: String,
+    /// The notice's own.
+    pub doi: Option<String>,
+}
+
+/// How good a paper's text is to quote from, the worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Quality {
+    Nothing,
+    Abstract,
+    /// Only its opening, or in SSN's tokenised form.
+    Reduced,
+    Extracted,
+    Structured,
+}
+
+pub struct Section<'a> {
+    pub name: &'a str,
+    pub sentences: &'a [String],
+    /// Empty if they are not known.
+    pub pages: &'a [u32],
 }
 
 impl Paper {
-    /// The heading and the sentences of each section of the body. A reference list is not one of them.
-    pub fn sections(&self) -> Vec<(&str, &[String])> {
-        if self.text.is_empty() && !self.introduction.is_empty() {
-            return vec![("Introduction", &self.introduction)];
+    /// The sections of the body. A reference list is not one of them.
+    pub fn sections(&self) -> Vec<Section<'_>> {
+        if self.text.iter().all(Vec::is_empty) && !self.introduction.is_empty() {
+            return vec![Section { name: "Introduction", sentences: &self.introduction, pages: &[] }];
         }
-        let reference_list =
-            regex!(r"(?i)^[\W\d]*(references?( list| cited| and notes)?|bibliography|(literature|works) cited)\W*$");
-        let name = |at| self.section_names.get(at).and_then(Option::as_deref).unwrap_or_default();
-        let sections = self.text.iter().enumerate().map(|(at, sentences)| (name(at), sentences.as_slice()));
-        sections.filter(|(name, sentences)| !sentences.is_empty() && !reference_list.is_match(name)).collect()
+        let sections = self.text.iter().enumerate().map(|(at, sentences)| Section {
+            name: self.section_names.get(at).and_then(Option::as_deref).unwrap_or_default(),
+            sentences,
+            pages: self.sentence_pages.get(at).map_or(&[], Vec::as_slice),
+        });
+        sections.filter(|section| !section.sentences.is_empty() && !is_reference_list(section.name)).collect()
     }
 
     pub fn identifiers(&self) -> Vec<Identifier> {
         let written = [&self.doi, &self.url].into_iter().flatten().flat_map(|text| Identifier::find_in(text));
-        written.chain(self.pmid.clone().map(Identifier::PubMed)).collect()
+        written
+            .chain(self.pmid.clone().map(Identifier::PubMed))
+            .chain(self.other_identifiers.clone())
+            .unique()
+            .collect()
     }
+
+    /// Whether most of its sentences have a space before their full stop.
+    pub fn is_tokenised(&self) -> bool {
+        let sentences = self.summary.iter().chain(&self.introduction).chain(self.text.iter().flatten());
+        2 * sentences.clone().filter(|sentence| sentence.trim_end().ends_with(" .")).count() > sentences.count()
+    }
+
+    pub fn quality(&self) -> Quality {
+        match self.text_source {
+            _ if self.sections().is_empty() && self.summary.is_empty() => Quality::Nothing,
+            _ if self.sections().is_empty() => Quality::Abstract,
+            _ if self.text.is_empty() || self.is_tokenised() => Quality::Reduced,
+            Some(TextSource::Jats) => Quality::Structured,
+            Some(TextSource::Pdf) | None => Quality::Extracted,
+        }
+    }
+
+    pub fn is_retracted(&self) -> bool {
+        self.notices.iter().any(|notice| notice.kind == "retraction")
+    }
+
+    /// Takes what it lacks from another record of the same work, and that one's text if it is better.
+    pub fn absorb(&mut self, other: Self) {
+        let (identifiers, is_better) = (other.identifiers(), other.quality() > self.quality().max(Quality::Abstract));
+        // A publisher's abstract is cleaner than one from a PDF, and either is cleaner than a tokenised one.
+        if !other.summary.is_empty() && (self.summary.is_empty() || self.is_tokenised()) {
+            self.summary = other.summary;
+        }
+        if is_better {
+            (self.text, self.section_names, self.introduction) = (other.text, other.section_names, other.introduction);
+            (self.sentence_pages, self.text_source) = (other.sentence_pages, other.text_source);
+        }
+        if self.title.is_empty() {
+            self.title = other.title;
+        }
+        if self.authors.is_empty() {
+            self.authors = other.authors;
+        }
+        self.year = self.year.or(other.year);
+        for (own, theirs) in [(&mut self.venue, other.venue), (&mut self.doi, other.doi), (&mut self.url, other.url)] {
+            *own = own.take().or(theirs);
+        }
+        let known = self.identifiers();
+        self.other_identifiers.extend(identifiers.into_iter().filter(|identifier| !known.contains(identifier)));
+        self.notices = self.notices.drain(..).chain(other.notices).unique().collect();
+        self.references = self.references.drain(..).chain(other.references).unique().collect();
+    }
+
+    /// Its record, without the fields that are empty.
+    pub fn record(&self) -> Record {
+        let Value::Object(mut record) = json!(self) else { unreachable!("a struct is an object") };
+        record.retain(|_, value| !merge::is_empty(value));
+        record
+    }
+}
+
+/// Small capitals can come out of a PDF as "R EFERENCES", so spaces are not looked at.
+fn is_reference_list(heading: &str) -> bool {
+    let pattern = regex!(
+        r"(?x) ^(?:\d+|[ivx]+)? (?:bibliographic(?:al)?|languageresource|additional|supplementary|cited)?
+          (?: references?(?:list|cited|andnotes)? | bibliograph(?:y|ie) | literature?(?:cited)? | workscited )$"
+    );
+    pattern.is_match(&text::fold(heading).replace(' ', ""))
 }
 
 impl fmt::Display for PaperId {
@@ -101,10 +217,23 @@ fn sentences<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Erro
         Split(Vec<String>),
     }
     Ok(match Option::deserialize(input)? {
-        Some(Passage::Whole(whole)) => {
-            text::sentences(&whole).into_iter().map(|range| whole[range].to_owned()).collect()
-        }
+        Some(Passage::Whole(whole)) => text::split_sentences(&whole),
         Some(Passage::Split(sentences)) => sentences,
         None => Vec::new(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reference_list_is_known_by_its_heading() {
+        assert!(
+            ["VII. REFERENCES", "R EFERENCES", "9 Bibliographical References", "Literature"]
+                .into_iter()
+                .all(is_reference_list)
+        );
+        assert!(!["Resolving references", "Related literature"].into_iter().any(is_reference_list));
+    }
 }

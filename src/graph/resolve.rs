@@ -1,13 +1,14 @@
 //! From what an entry says of a work to the paper that it means.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Graph, Paper};
-use crate::bibliography::Identifier;
-use crate::text::{content_stems, fold};
+use super::{Graph, Paper, PaperId};
+use crate::bibliography::{Entry, Identifier};
+use crate::text::{content_stems, fold, regex};
 
 /// A preprint and its published version can be this many years apart.
 const PREPRINT_YEARS: i32 = 2;
@@ -31,8 +32,9 @@ pub enum Resolution {
     Absent,
 }
 
+#[cfg(test)]
 impl Resolution {
-    pub fn paper(&self) -> Option<&Paper> {
+    fn paper(&self) -> Option<&Paper> {
         match self {
             Self::Found(paper) => Some(paper),
             _ => None,
@@ -42,57 +44,145 @@ impl Resolution {
 
 /// What is left of a title without case, accents, punctuation and spaces. The store keeps it.
 pub(super) fn title_key(title: &str) -> Option<String> {
-    let letters = fold(title).replace(' ', "");
+    // "C++" is not "C".
+    let letters = fold(&title.replace("++", "plusplus").replace('#', "sharp")).replace(' ', "");
     (!letters.is_empty()).then(|| format!("title:{letters}"))
+}
+
+impl Work {
+    pub fn of_entry(entry: &Entry) -> Self {
+        let family_names = entry.authors.iter().map(|name| name.family.clone()).collect();
+        Self { identifiers: entry.identifiers.clone(), title: entry.title.clone(), family_names, year: entry.year }
+    }
+
+    pub fn of_paper(paper: &Paper) -> Self {
+        let family = |name: &String| name.split(',').next()?.split_whitespace().next_back().map(String::from);
+        let family_names = paper.authors.iter().filter_map(family).collect();
+        Self { identifiers: paper.identifiers(), title: paper.title.clone(), family_names, year: paper.year }
+    }
+
+    /// Whether a paper that has one of its identifiers is the work. A mistyped DOI is another work's.
+    pub fn accepts_by_identifier(&self, paper: &Paper) -> bool {
+        let numbers = |title: &str| {
+            fold(title)
+                .split(' ')
+                .filter(|word| regex!(r"^(?:\d+|[ivx]+)$").is_match(word))
+                .map(String::from)
+                .collect::<HashSet<_>>()
+        };
+        let (ours, theirs) = (numbers(&self.title), numbers(&paper.title));
+        let is_another_part = !ours.is_empty() && !theirs.is_empty() && ours.is_disjoint(&theirs);
+        let is_retitled =
+            same_first_author(self, paper) && years_apart(self, paper).is_none_or(|years| years <= PREPRINT_YEARS);
+        let is_alike = titles_overlap(self, paper) != Some(false) && authors_agree(self, paper) != Some(false);
+        title_key(&self.title).is_some_and(|key| Some(key) == title_key(&paper.title))
+            || (!is_another_part && (is_alike || is_retitled))
+    }
+
+    /// Whether a paper that a search gave is the work.
+    pub fn accepts_by_title(&self, paper: &Paper) -> bool {
+        title_key(&self.title).is_some_and(|key| Some(key) == title_key(&paper.title))
+            && objection(self, paper).is_none()
+    }
 }
 
 impl Graph {
     /// Finds the work by an identifier, or else by its exact title: one a word away is another paper.
     pub fn resolve(&self, work: &Work) -> Result<Resolution> {
-        let mut doubt = None;
+        let (mut identified, mut titled, mut doubt) = (Vec::new(), Vec::new(), None);
         for identifier in &work.identifiers {
             for paper in self.named(&identifier.to_string())? {
-                if titles_overlap(work, &paper) != Some(false) || same_first_author(work, &paper) {
-                    return Ok(Resolution::Found(paper.into()));
+                if work.accepts_by_identifier(&paper) {
+                    identified.push(paper);
+                } else {
+                    doubt = Some(format!("{identifier} belongs to {}, whose title is “{}”", paper.id, paper.title));
                 }
-                doubt = Some(format!("{identifier} belongs to {}, whose title is “{}”", paper.id, paper.title));
             }
         }
-        let mut fitting = Vec::new();
         for paper in title_key(&work.title).map_or(Ok(Vec::new()), |key| self.named(&key))? {
             match objection(work, &paper) {
                 Some(objection) => doubt = Some(format!("{} has this title, but {objection}", paper.id)),
-                None => fitting.push(paper),
+                None => titled.push(paper),
             }
         }
-        let closest = fitting
-            .into_iter()
-            .min_set_by_key(|paper| (years_apart(work, paper).unwrap_or(1), !same_first_author(work, paper)));
-        Ok(match <[Paper; 1]>::try_from(closest) {
-            Ok([paper]) => Resolution::Found(paper.into()),
-            Err(none) if none.is_empty() => doubt.map_or(Resolution::Absent, Resolution::Doubtful),
-            Err(several) => Resolution::Doubtful(format!(
+        let distance = |paper: &&Paper| {
+            (years_apart(work, paper).unwrap_or(1), !same_first_author(work, paper), Reverse(paper.quality()))
+        };
+        let closest = match identified.iter().min_by_key(|paper| Reverse(paper.quality())) {
+            Some(paper) => vec![paper],
+            None => titled.iter().min_set_by_key(distance),
+        };
+        Ok(match closest[..] {
+            [] => doubt.map_or(Resolution::Absent, Resolution::Doubtful),
+            [paper] => Resolution::Found(with_best_text(paper, &titled).into()),
+            _ => Resolution::Doubtful(format!(
                 "{} have the same title",
-                several.iter().map(|paper| &paper.id).join(" and ")
+                closest.iter().map(|paper| &paper.id).join(" and ")
             )),
         })
     }
+
+    /// The paper that a printed reference means, by an identifier in it or by a part of it that is a title.
+    pub fn resolve_reference(&self, reference: &str) -> Result<Option<PaperId>> {
+        let parts =
+            regex!(r#"[.?] |[“”"]"#).split(reference).filter(|part| content_stems(part).len() >= DISTINCTIVE_WORDS);
+        for name in Identifier::find_in(reference).iter().map(ToString::to_string).chain(parts.filter_map(title_key)) {
+            if let [paper] = &self.named(&name)?[..] {
+                return Ok(Some(paper.id.clone()));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The paper with the text of another record of its title, if that is better and is surely of the same work.
+fn with_best_text(paper: &Paper, titled: &[Paper]) -> Paper {
+    let is_same_work = |other: &&Paper| other.id != paper.id && other.year.zip(paper.year).is_none_or(|(a, b)| a == b);
+    let mut best = paper.clone();
+    if let Ok(other) = titled.iter().filter(is_same_work).exactly_one() {
+        best.absorb(other.clone());
+    }
+    best
 }
 
 /// Why a paper with the work's title may still be another work.
 fn objection(work: &Work, paper: &Paper) -> Option<String> {
     let authors = authors_agree(work, paper);
     let years = years_apart(work, paper);
+    let is_short = content_stems(&work.title).len() < DISTINCTIVE_WORDS;
     if authors == Some(false) {
         Some(format!("it is by {}", paper.authors.join(", ")))
     } else if years > Some(if authors.is_some() { PREPRINT_YEARS } else { 1 }) {
         paper.year.map(|year| format!("it is from {year}"))
+    } else if let Some(doi) =
+        other_doi(work, paper).filter(|_| !(same_first_author(work, paper) && years == Some(0) && !is_short))
+    {
+        Some(format!("it has the DOI {doi}"))
+    } else if authors.is_some() && is_short && !same_first_author(work, paper) {
+        Some(format!("the title is short and it is by {}", paper.authors.join(", ")))
     } else if authors.is_none() && content_stems(&work.title).len() < DISTINCTIVE_WORDS - usize::from(years == Some(0))
     {
         Some("the title is short and there are no authors to compare".into())
     } else {
         None
     }
+}
+
+/// The paper's DOI, if the work has a different one. A preprint's DOI differs from its paper's as a matter of course.
+fn other_doi(work: &Work, paper: &Paper) -> Option<String> {
+    let published = |identifiers: &[Identifier]| {
+        identifiers
+            .iter()
+            .filter_map(|identifier| match identifier {
+                Identifier::Doi(doi) if !regex!(r"^10\.(?:48550|1101|2139|21203|31234)/").is_match(doi) => {
+                    Some(doi.clone())
+                }
+                _ => None,
+            })
+            .collect_vec()
+    };
+    let (ours, theirs) = (published(&work.identifiers), published(&paper.identifiers()));
+    theirs.first().filter(|_| !ours.is_empty() && !ours.iter().any(|doi| theirs.contains(doi))).cloned()
 }
 
 fn years_apart(work: &Work, paper: &Paper) -> Option<i32> {
@@ -113,7 +203,11 @@ fn same_first_author(work: &Work, paper: &Paper) -> bool {
 fn is_named(full_name: &str, family: &str) -> bool {
     // "Müller" is also written "Mueller".
     let spelling = |name| fold(name).replace("ue", "u").replace("oe", "o").replace("ae", "a");
-    spelling(family).rsplit(' ').next().is_some_and(|family| spelling(full_name).split(' ').contains(family))
+    let (before_comma, has_comma) =
+        (spelling(full_name.split(',').next().unwrap_or_default()), full_name.contains(','));
+    // The first word is a given name, as in "Li Chen", unless it is all there is or a comma follows.
+    let given = usize::from(!has_comma && full_name.trim().contains(' '));
+    spelling(family).rsplit(' ').next().is_some_and(|family| before_comma.split(' ').skip(given).contains(family))
 }
 
 /// Whether the titles share half of the shorter one's words, if both are known.
@@ -171,6 +265,32 @@ mod tests {
         assert_eq!(resolve(title, "Müller", 2009, ""), "doubtful: moss has this title, but it is from 2019");
         assert_eq!(resolve("Drying rates of rooftop lichen", "Müller", 2019, ""), "absent");
         assert!(resolve("Lichens", "Vale", 2019, "").starts_with("doubtful"));
+    }
+
+    #[test]
+    fn near_misses_are_doubtful() {
+        let graph = Graph::of([
+            json!({"paper_id": "part", "title": "A theory of moss, part I", "authors": ["Ann Bee"], "year": 2019, "doi": "10.5555/one"}),
+            json!({"paper_id": "survey", "title": "A survey of roof gardens", "authors": ["Li Chen"], "year": 2019}),
+            json!({"paper_id": "note", "title": "Editorial", "authors": ["Ann Bee"], "year": 2019, "doi": "10.5555/two"}),
+            json!({"paper_id": "c", "title": "Gardening robots in C", "authors": ["Ann Bee"], "year": 2019}),
+        ]);
+        for (title, family, year, doi) in [
+            ("A theory of moss, part II", "Bee", 2020, "10.5555/one"),
+            ("Tidal power", "Bee", 1999, "10.5555/one"),
+            ("A theory of roofs", "Vale", 2019, "10.5555/one"),
+            ("A survey of roof gardens", "Li", 2019, ""),
+            ("Editorial", "Bee", 2019, "10.5555/three"),
+            ("Gardening robots in C++", "Bee", 2019, ""),
+        ] {
+            let work = Work {
+                identifiers: Identifier::find_in(doi),
+                title: title.into(),
+                family_names: vec![family.into()],
+                year: Some(year),
+            };
+            assert!(graph.resolve(&work).unwrap().paper().is_none(), "{title}");
+        }
     }
 
     #[test]

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::resolve::title_key;
-use super::{Paper, PaperId};
+use super::{Paper, PaperId, merge};
 
 /// "Cite" in ASCII. It marks a database as ours.
 const APPLICATION_ID: i32 = 0x4369_7465;
@@ -24,11 +24,40 @@ const MIGRATIONS: &[M] = &[M::up(
      -- The identifiers and the title that a paper is found by.
      CREATE TABLE names (paper TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (paper, name)) WITHOUT ROWID;
      CREATE INDEX papers_by_name ON names (name);
-     CREATE TABLE edges (citing TEXT NOT NULL, cited TEXT NOT NULL, PRIMARY KEY (citing, cited)) WITHOUT ROWID;",
+     CREATE TABLE edges (
+         citing TEXT NOT NULL, rank INTEGER NOT NULL, cited TEXT NOT NULL, PRIMARY KEY (citing, rank)
+     ) WITHOUT ROWID;",
 )];
 
 /// A paper as SSN writes it, fields that we do not know included.
 pub type Record = Map<String, Value>;
+
+/// The fastest level. Compressing is the largest part of the time that importing SSN takes.
+const COMPRESSION: i32 = 1;
+
+/// A record as it is written. Making one is most of the work of an import, and needs no store.
+#[derive(Deserialize)]
+#[serde(try_from = "Record")]
+pub struct Packed {
+    id: PaperId,
+    record: Vec<u8>,
+    names: Vec<String>,
+    references: Vec<PaperId>,
+}
+
+impl TryFrom<Record> for Packed {
+    type Error = anyhow::Error;
+
+    fn try_from(record: Record) -> Result<Self> {
+        let paper = Paper::deserialize(&record)?;
+        Ok(Self {
+            record: zstd::bulk::compress(&serde_json::to_vec(&record)?, COMPRESSION)?,
+            names: paper.identifiers().iter().map(ToString::to_string).chain(title_key(&paper.title)).collect(),
+            id: paper.id,
+            references: paper.references,
+        })
+    }
+}
 
 pub struct Store(Mutex<Connection>);
 
@@ -60,27 +89,60 @@ impl Store {
             // Lets a server read while an import writes.
             connection.pragma_update(None, "journal_mode", "WAL")?;
         }
+        // With a log, a power cut can then lose the last transactions but cannot damage the file.
+        connection.pragma_update(None, "synchronous", "NORMAL")?;
         Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
         Ok(Self(Mutex::new(connection)))
     }
 
     /// Adds the records in one transaction. A known paper keeps the fields that its new record leaves empty.
-    pub fn add(&self, records: impl IntoIterator<Item = (PaperId, Record)>) -> Result<()> {
+    pub fn add(&self, records: impl IntoIterator<Item = Packed>) -> Result<()> {
+        self.change(|connection| {
+            records.into_iter().try_for_each(|new| match packed_record(connection, &new.id)? {
+                None => write(connection, &new),
+                Some(known) if known == new.record => Ok(()),
+                Some(known) => {
+                    let mut merged = unpack(&new.record)?;
+                    merge::fill(&mut merged, unpack(&known)?);
+                    write(connection, &merged.try_into()?)
+                }
+            })
+        })
+    }
+
+    /// Sets what each of these papers cites, in one transaction.
+    pub fn link(&self, lists: &[(PaperId, Vec<PaperId>)]) -> Result<()> {
+        self.change(|connection| lists.iter().try_for_each(|(citing, cited)| write_edges(connection, citing, cited)))
+    }
+
+    /// Returns whether the paper was there.
+    pub fn remove(&self, id: &PaperId) -> Result<bool> {
+        self.change(|connection| {
+            connection.execute("DELETE FROM names WHERE paper = ?", [&id.0])?;
+            connection.execute("DELETE FROM edges WHERE citing = ?", [&id.0])?;
+            Ok(connection.execute("DELETE FROM papers WHERE id = ?", [&id.0])? > 0)
+        })
+    }
+
+    fn change<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let mut connection = self.0.lock();
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        for (id, mut record) in records {
-            for (field, known) in read(&transaction, &id)?.unwrap_or_default() {
-                if record.get(&field).is_none_or(is_empty) {
-                    record.insert(field, known);
-                }
-            }
-            write(&transaction, &record)?;
-        }
-        Ok(transaction.commit()?)
+        let outcome = work(&transaction)?;
+        transaction.commit()?;
+        Ok(outcome)
     }
 
     pub(super) fn record(&self, id: &PaperId) -> Result<Option<Record>> {
-        read(&self.0.lock(), id)
+        let connection = self.0.lock();
+        let Some(packed) = packed_record(&connection, id)? else { return Ok(None) };
+        let mut record = unpack(&packed)?;
+        // SSN has its citations in a file of their own.
+        let mut query = connection.prepare_cached("SELECT cited FROM edges WHERE citing = ? ORDER BY rank")?;
+        let cited: Vec<String> = query.query_map([&id.0], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        if !cited.is_empty() {
+            record.insert("references".into(), cited.into());
+        }
+        Ok(Some(record))
     }
 
     /// The papers that have this identifier or title key.
@@ -92,7 +154,7 @@ impl Store {
 
     pub(super) fn ids(&self) -> Result<Vec<PaperId>> {
         let connection = self.0.lock();
-        let mut query = connection.prepare("SELECT id FROM papers")?;
+        let mut query = connection.prepare("SELECT id FROM papers ORDER BY id")?;
         Ok(query.query_map([], |row| row.get(0).map(PaperId))?.collect::<Result<_, _>>()?)
     }
 
@@ -103,29 +165,32 @@ impl Store {
     }
 }
 
-fn is_empty(value: &Value) -> bool {
-    value.is_null() || value.as_str() == Some("") || value.as_array().is_some_and(Vec::is_empty)
-}
-
-fn read(connection: &Connection, id: &PaperId) -> Result<Option<Record>> {
+fn packed_record(connection: &Connection, id: &PaperId) -> Result<Option<Vec<u8>>> {
     let mut query = connection.prepare_cached("SELECT record FROM papers WHERE id = ?")?;
-    let packed: Option<Vec<u8>> = query.query_row([&id.0], |row| row.get(0)).optional()?;
-    packed.map(|packed| Ok(serde_json::from_slice(&zstd::decode_all(packed.as_slice())?)?)).transpose()
+    Ok(query.query_row([&id.0], |row| row.get(0)).optional()?)
 }
 
-fn write(connection: &Connection, record: &Record) -> Result<()> {
-    let paper = Paper::deserialize(record)?;
+fn unpack(packed: &[u8]) -> Result<Record> {
+    Ok(serde_json::from_slice(&zstd::decode_all(packed)?)?)
+}
+
+fn write(connection: &Connection, paper: &Packed) -> Result<()> {
     let id = &paper.id.0;
-    let packed = zstd::bulk::compress(&serde_json::to_vec(record)?, zstd::DEFAULT_COMPRESSION_LEVEL)?;
-    connection.prepare_cached("INSERT OR REPLACE INTO papers VALUES (?, ?)")?.execute(params![id, packed])?;
+    connection.prepare_cached("INSERT OR REPLACE INTO papers VALUES (?, ?)")?.execute(params![id, paper.record])?;
     connection.prepare_cached("DELETE FROM names WHERE paper = ?")?.execute([id])?;
-    connection.prepare_cached("DELETE FROM edges WHERE citing = ?")?.execute([id])?;
-    for name in paper.identifiers().iter().map(ToString::to_string).chain(title_key(&paper.title)) {
-        connection.prepare_cached("INSERT OR IGNORE INTO names VALUES (?, ?)")?.execute([id, &name])?;
+    for name in &paper.names {
+        connection.prepare_cached("INSERT OR IGNORE INTO names VALUES (?, ?)")?.execute([id, name])?;
     }
-    for cited in &paper.references {
-        connection.prepare_cached("INSERT OR IGNORE INTO edges VALUES (?, ?)")?.execute([id, &cited.0])?;
+    write_edges(connection, &paper.id, &paper.references)
+}
+
+/// An empty list says nothing, and leaves the edges that are known.
+fn write_edges(connection: &Connection, citing: &PaperId, cited: &[PaperId]) -> Result<()> {
+    if !cited.is_empty() {
+        connection.prepare_cached("DELETE FROM edges WHERE citing = ?")?.execute([&citing.0])?;
     }
+    let mut insert = connection.prepare_cached("INSERT INTO edges VALUES (?, ?, ?)")?;
+    (0..).zip(cited).try_for_each(|(rank, cited)| insert.execute(params![citing.0, rank, cited.0]).map(drop))?;
     Ok(())
 }
 

@@ -21,12 +21,12 @@ const NAMES: &str = if cfg!(windows) {
 };
 
 /// Loads the first library that works, and says which it was. A process can hold only one.
-pub(super) fn load(cache: &Path, offline: bool) -> Result<(PathBuf, Environment)> {
+pub(super) fn load(cache: &Path, offline: bool, announce: &dyn Fn(String)) -> Result<(PathBuf, Environment)> {
     static LOADED: OnceCell<(PathBuf, Environment)> = OnceCell::new();
-    LOADED.get_or_try_init(|| find(cache, offline)).cloned()
+    LOADED.get_or_try_init(|| find(cache, offline, announce)).cloned()
 }
 
-fn find(cache: &Path, offline: bool) -> Result<(PathBuf, Environment)> {
+fn find(cache: &Path, offline: bool, announce: &dyn Fn(String)) -> Result<(PathBuf, Environment)> {
     if let Some(path) = env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty()) {
         return open(path.into()).context("ORT_DYLIB_PATH does not name a usable ONNX Runtime");
     }
@@ -35,7 +35,12 @@ fn find(cache: &Path, offline: bool) -> Result<(PathBuf, Environment)> {
         || candidates(&package).find_map(|path| open(path).inspect_err(|error| tracing::debug!("{error:#}")).ok());
     let installed = || {
         ensure!(!offline, "--offline forbids installing it");
-        install(cache, &package)?;
+        // pip is slow to fail, so it gets one try.
+        static TRIED: OnceCell<Result<(), String>> = OnceCell::new();
+        TRIED
+            .get_or_init(|| install(cache, &package, announce).map_err(|error| format!("{error:#}")))
+            .clone()
+            .map_err(anyhow::Error::msg)?;
         first_usable().with_context(|| format!("the copy in {} does not load", package.display()))
     };
     first_usable().map_or_else(installed, Ok).map_err(|error| {
@@ -69,7 +74,7 @@ fn candidates(package: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Installs the pinned package. It appears whole or not at all, and only one process fetches it.
-fn install(cache: &Path, package: &Path) -> Result<()> {
+fn install(cache: &Path, package: &Path, announce: &dyn Fn(String)) -> Result<()> {
     fs::create_dir_all(cache).with_context(|| format!("{} cannot be created to install it in", cache.display()))?;
     let lock = File::create(cache.join("install.lock"))?;
     lock.lock()?;
@@ -78,7 +83,7 @@ fn install(cache: &Path, package: &Path) -> Result<()> {
     }
     let python = ["python3", "python"].into_iter().find_map(|name| which::which(name).ok());
     let python = python.context("there is no Python to install it with")?;
-    tracing::info!("installing ONNX Runtime {VERSION} with pip into {}", package.display());
+    announce(format!("Installing ONNX Runtime {VERSION} with pip into {}", package.display()));
     let staging = tempfile::tempdir_in(cache)?;
     let output = Command::new(python)
         .args([

@@ -6,9 +6,9 @@ mod model;
 mod tensor;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, bail};
+use once_cell::sync::OnceCell;
 use ort::environment::Environment;
 use ort::ep::{CUDA, ExecutionProvider};
 use ort::session::Session;
@@ -44,8 +44,11 @@ pub struct Runtime {
     device: Device,
     cache: PathBuf,
     offline: bool,
-    loaded: OnceLock<Result<Loaded, String>>,
+    loaded: OnceCell<Loaded>,
+    announce: OnceCell<Announce>,
 }
+
+type Announce = Box<dyn Fn(String) + Send + Sync>;
 
 pub struct Loaded {
     environment: Environment,
@@ -57,12 +60,17 @@ pub struct Loaded {
 
 impl Runtime {
     pub fn new(files: ModelFiles, device: Device, cache: &Path, offline: bool) -> Self {
-        Self { files, device, cache: cache.to_owned(), offline, loaded: OnceLock::new() }
+        Self { files, device, cache: cache.to_owned(), offline, loaded: OnceCell::new(), announce: OnceCell::new() }
     }
 
+    /// A failure is not remembered: the user may install the runtime while a server runs.
     pub fn load(&self) -> Result<&Loaded> {
-        let loaded = self.loaded.get_or_init(|| self.start().map_err(|error| format!("{error:#}")));
-        loaded.as_ref().map_err(|message| anyhow!("{message}"))
+        self.loaded.get_or_try_init(|| self.start())
+    }
+
+    /// Sets where to say that the runtime is being installed, besides the log.
+    pub fn announce_with(&self, announce: impl Fn(String) + Send + Sync + 'static) {
+        self.announce.get_or_init(|| Box::new(announce));
     }
 
     pub fn insists_on_cuda(&self) -> bool {
@@ -78,7 +86,12 @@ impl Runtime {
     }
 
     fn start(&self) -> Result<Loaded> {
-        let (library, environment) = library::load(&self.cache, self.offline)?;
+        let (library, environment) = library::load(&self.cache, self.offline, &|message| {
+            tracing::info!("{message}");
+            if let Some(announce) = self.announce.get() {
+                announce(message);
+            }
+        })?;
         let (provider, reason) = match self.device {
             Device::Cpu => (Provider::Cpu, "--device cpu was given".into()),
             device => match builder(&environment, Provider::Cuda) {

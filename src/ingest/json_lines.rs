@@ -1,7 +1,7 @@
 //! JSON Lines files, plain or gzipped, read one line at a time.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -11,15 +11,20 @@ use serde::de::DeserializeOwned;
 
 /// A book as one record is under a tenth of this.
 const MAX_LINE_BYTES: u64 = 64 << 20;
+const BUFFER_BYTES: usize = 1 << 18;
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
 /// The file's values. A bad line is an error that names it, and the lines after it still come.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<impl Iterator<Item = Result<T>> + use<T>> {
-    let name = path.display().to_string();
-    let mut input = Some(open(path).with_context(|| format!("cannot read {name}"))?);
+    let input = File::open(path).and_then(text_of).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(values(input, path.display().to_string()))
+}
+
+pub fn values<T: DeserializeOwned>(input: impl BufRead, name: String) -> impl Iterator<Item = Result<T>> {
+    let mut input = Some(input);
     let mut line = Vec::new();
     let mut number = 0;
-    Ok(std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         loop {
             number += 1;
             let value = match next_line(input.as_mut()?, &mut line) {
@@ -37,14 +42,16 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<impl Iterator<Item = Res
                 anyhow!("{name}:{number}: {}", format!("{error:#}").replace(" at line 1 column ", " at column "))
             }));
         }
-    }))
+    })
 }
 
-fn open(path: &Path) -> Result<impl BufRead + use<>> {
-    let mut file = BufReader::new(File::open(path)?);
-    let bytes: Box<dyn Read> =
-        if file.fill_buf()?.starts_with(GZIP_MAGIC) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
+/// The bytes, unpacked if they are gzipped, and without a byte-order mark.
+pub fn text_of<'a>(input: impl Read + 'a) -> io::Result<BufReader<impl Read + 'a>> {
+    let mut input = BufReader::with_capacity(BUFFER_BYTES, input);
+    let is_packed = input.fill_buf()?.starts_with(GZIP_MAGIC);
+    let bytes: Box<dyn Read> = if is_packed { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    Ok(BufReader::with_capacity(BUFFER_BYTES, text))
 }
 
 fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> Result<usize> {

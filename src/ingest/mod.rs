@@ -1,4 +1,77 @@
-//! What fills the graph.
+//! What fills the graph: SSN files, PDFs and open services.
 
+mod cache;
+pub mod isolated;
 pub mod json_lines;
+pub mod library;
+mod pdf;
 pub mod ssn;
+pub mod sync;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+pub use cache::Cache;
+
+use crate::graph::{Graph, Paper, PaperId, Resolution, Store, Work};
+use crate::text::term;
+
+/// A paper from outside, whose id is still to be settled.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct Incoming {
+    pub paper: Paper,
+    /// Its reference list: each a printed reference, a title or a DOI.
+    pub references: Vec<String>,
+}
+
+/// Adds papers to a store so that one work stays one paper.
+pub struct Intake {
+    store: Arc<Store>,
+    graph: Graph,
+    unlinked: Vec<(PaperId, Vec<String>)>,
+}
+
+impl Intake {
+    /// `graph` must include the store.
+    pub fn new(store: Arc<Store>, graph: Graph) -> Self {
+        Self { store, graph, unlinked: Vec::new() }
+    }
+
+    /// Merges the paper into what the graph has of the work, and returns the result.
+    pub fn add(&mut self, work: &Work, Incoming { paper, references }: Incoming) -> Result<Paper> {
+        let mut merged = match self.graph.resolve(work)? {
+            Resolution::Found(known) => *known,
+            _ => {
+                let id = new_id(&paper);
+                self.graph.paper(&id)?.unwrap_or(Paper { id, ..Paper::default() })
+            }
+        };
+        merged.absorb(paper);
+        self.store.add([merged.record().try_into()?])?;
+        self.unlinked.push((merged.id.clone(), references));
+        Ok(merged)
+    }
+
+    /// Turns the reference lists into edges. This comes last, so that papers added together can cite each other.
+    pub fn finish(self) -> Result<()> {
+        for (id, references) in self.unlinked {
+            let known = self.graph.paper(&id)?.map(|paper| paper.references).unwrap_or_default();
+            let found: Vec<_> = references
+                .iter()
+                .map(|reference| self.graph.resolve_reference(reference))
+                .flatten_ok()
+                .try_collect()?;
+            let cited = known.into_iter().chain(found).filter(|cited| *cited != id).unique().collect();
+            self.store.link(&[(id, cited)])?;
+        }
+        Ok(())
+    }
+}
+
+/// Its first identifier, or else a hash of what it says. Either is the same on a co-author's machine.
+fn new_id(paper: &Paper) -> PaperId {
+    let content = [&paper.title].into_iter().chain(&paper.authors).chain(paper.text.iter().flatten().take(3));
+    PaperId(paper.identifiers().first().map_or_else(|| format!("work:{:016x}", term(content)), ToString::to_string))
+}

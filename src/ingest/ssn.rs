@@ -1,38 +1,132 @@
-//! SSN files: one paper to a line.
+//! SSN files: papers one to a line, the file of citations between them, and archives of those.
 
+use std::fmt;
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::Path;
+use std::sync::mpsc::sync_channel;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow, ensure};
+use indicatif::ProgressBar;
 use itertools::Itertools;
-use serde::Deserialize;
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use super::json_lines;
-use crate::graph::{Paper, PaperId, Record, Store};
+use crate::graph::{Packed, PaperId, Store};
+use crate::text::regex;
 
 /// Papers to a transaction, which is the most that a killed import loses.
-const BATCH: usize = 500;
+const PAPERS_AT_ONCE: usize = 2000;
+const LISTS_AT_ONCE: usize = 20_000;
+/// Enough of a file to tell the citations from the papers.
+const SNIFFED_BYTES: u64 = 200;
+/// Text packs to about a third. An archive that claims more than this is not one of papers.
+const MAX_EXPANSION: u64 = 200;
 
-/// A record that is known to read as a paper.
-#[derive(Deserialize)]
-#[serde(try_from = "Record")]
-struct Checked(PaperId, Record);
+#[derive(Default)]
+pub struct Counts {
+    pub papers: usize,
+    pub reference_lists: usize,
+}
 
-impl TryFrom<Record> for Checked {
-    type Error = serde_json::Error;
+pub struct Import<'a> {
+    pub store: &'a Store,
+    /// Counts the bytes of the file as they are read.
+    pub progress: ProgressBar,
+    /// Gets each bad line, which costs only itself.
+    pub report: &'a mut dyn FnMut(anyhow::Error),
+}
 
-    fn try_from(record: Record) -> Result<Self, Self::Error> {
-        Ok(Self(Paper::deserialize(&record)?.id, record))
+impl Import<'_> {
+    pub fn file(&mut self, path: &Path) -> Result<Counts> {
+        let (name, mut counts) = (path.display().to_string(), Counts::default());
+        let mut file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+        self.progress.set_length(file.metadata()?.len());
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+            self.archive(self.progress.wrap_read(&mut file), &name, &mut counts)
+        } else {
+            self.stream(self.progress.wrap_read(&mut file), name.clone(), &mut counts)
+        }
+        .with_context(|| format!("cannot read {name}"))?;
+        Ok(counts)
+    }
+
+    fn archive(&mut self, file: impl Read + Seek, name: &str, counts: &mut Counts) -> Result<()> {
+        let mut archive = zip::ZipArchive::new(file)?;
+        let mut members = 0;
+        for number in 0..archive.len() {
+            let member = archive.by_index(number)?;
+            let Some(path) = member.enclosed_name().filter(|path| is_data_file(path)) else { continue };
+            let (inner, size) = (format!("{name}/{}", path.display()), member.size());
+            ensure!(
+                size / MAX_EXPANSION <= member.compressed_size().max(1 << 16),
+                "{inner} is past the limit of unpacking to {MAX_EXPANSION} times its size"
+            );
+            self.stream(member.take(size), inner, counts)?;
+            members += 1;
+        }
+        ensure!(members > 0, "it has no .jsonl or .json file");
+        Ok(())
+    }
+
+    fn stream(&mut self, input: impl Read, name: String, counts: &mut Counts) -> Result<()> {
+        let (mut rest, mut start) = (json_lines::text_of(input)?, Vec::new());
+        rest.by_ref().take(SNIFFED_BYTES).read_to_end(&mut start)?;
+        let text = start.as_slice().chain(rest);
+        if regex!(r#"^\s*\{\s*"[^"]*"\s*:\s*\{\s*"(?:references|cited_by)""#).is_match(&String::from_utf8_lossy(&start))
+        {
+            let relations = Relations { store: self.store, count: &mut counts.reference_lists };
+            return Ok(serde_json::Deserializer::from_reader(text).deserialize_map(relations)?);
+        }
+        let papers = json_lines::values::<Packed>(text, name).filter_map(|line| line.map_err(&mut *self.report).ok());
+        // One thread writes a batch while this one unpacks, parses and compresses the next.
+        std::thread::scope(|scope| {
+            let (sender, batches) = sync_channel::<Vec<Packed>>(1);
+            let store = self.store;
+            let writer = scope.spawn(move || batches.into_iter().try_for_each(|batch| store.add(batch)));
+            for batch in &papers.inspect(|_| counts.papers += 1).chunks(PAPERS_AT_ONCE) {
+                if sender.send(batch.collect()).is_err() {
+                    break;
+                }
+            }
+            drop(sender);
+            writer.join().map_err(|_| anyhow!("the thread that writes the store failed"))?
+        })
     }
 }
 
-/// Adds the file's papers to the store and counts them. Each bad line goes to `report` and costs only itself.
-pub fn import(path: &Path, store: &Store, mut report: impl FnMut(anyhow::Error)) -> Result<usize> {
-    let mut papers = 0;
-    let records = json_lines::read::<Checked>(path)?.filter_map(|line| line.map_err(&mut report).ok());
-    for batch in &records.chunks(BATCH) {
-        let batch = batch.map(|Checked(id, record)| (id, record)).collect_vec();
-        papers += batch.len();
-        store.add(batch)?;
+/// Whether a file in a folder or an archive is one to import. The splits also have a `vocab`, and macOS adds files.
+pub fn is_data_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| regex!(r"(?i)^[^.].*\.jsonl?(?:\.gz)?$").is_match(&name.to_string_lossy()))
+}
+
+/// Streams `citation_relations.json`, which is one object with a member for each paper.
+struct Relations<'a> {
+    store: &'a Store,
+    count: &'a mut usize,
+}
+
+#[derive(Deserialize)]
+struct Links {
+    #[serde(default)]
+    references: Vec<PaperId>,
+}
+
+impl<'de> Visitor<'de> for Relations<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object of paper ids and their references")
     }
-    Ok(papers)
+
+    fn visit_map<M: MapAccess<'de>>(self, mut members: M) -> Result<(), M::Error> {
+        let lists = std::iter::from_fn(|| members.next_entry::<String, Links>().transpose());
+        for batch in &lists.map_ok(|(id, links)| (PaperId(id), links.references)).chunks(LISTS_AT_ONCE) {
+            let batch: Vec<_> = batch.try_collect()?;
+            self.store.link(&batch).map_err(M::Error::custom)?;
+            *self.count += batch.len();
+        }
+        Ok(())
+    }
 }

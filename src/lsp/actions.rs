@@ -1,4 +1,4 @@
-//! The code actions on offer: near keys for an undefined one, and a draft of the abstract.
+//! The code actions on offer: near keys for an undefined one, a draft of the abstract, and a sync.
 
 use anyhow::Result;
 use serde_json::json;
@@ -8,12 +8,13 @@ use tower_lsp::lsp_types::{
 
 use super::context::Context;
 use super::draft::{self, Mode};
-use super::{diagnostics, rename};
+use super::{diagnostics, fetch, rename};
 use crate::checks::{self, Finding, Rule};
 use crate::manuscript::Format;
 use crate::workspace::Analysis;
 
 pub const SOURCE_DRAFT: CodeActionKind = CodeActionKind::new("source.draftAbstract");
+pub const SOURCE_FETCH: CodeActionKind = CodeActionKind::new("source.fetchPapers");
 /// Each costs a pass over the bibliography, and a selection can hold any number of undefined keys.
 const MAX_FIXED_KEYS: usize = 10;
 
@@ -66,6 +67,15 @@ pub fn actions(context: &Context, params: &CodeActionParams) -> Result<Option<Ve
                 ..CodeAction::default()
             }));
         }
+    }
+    // Never on an automatic request: a client that runs source actions on saving must not go online by itself.
+    let is_asked_for = params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
+    if is_asked_for && is_wanted(&SOURCE_FETCH) && analysis.is_checkable() && !analysis.manuscript.citations.is_empty()
+    {
+        let (title, arguments) =
+            ("Fetch cited papers (online)".to_owned(), vec![json!(fetch::Arguments { uri: uri.clone() })]);
+        let command = Some(Command::new(title.clone(), fetch::COMMAND.into(), Some(arguments)));
+        actions.push(CodeAction { title, kind: Some(SOURCE_FETCH), command, ..CodeAction::default() });
     }
     Ok(Some(actions.into_iter().map(Into::into).collect()))
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use super::{actions, draft};
+use super::{actions, draft, fetch};
 use crate::text::Encoding;
 
 /// UTF-8 if the client offers it, since that needs no conversion on either side.
@@ -18,7 +18,8 @@ pub fn encoding(client: &ClientCapabilities) -> Encoding {
 
 /// All features are announced, so that one can be switched on while the server runs.
 pub fn of_server(encoding: Encoding) -> ServerCapabilities {
-    let kinds = vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, actions::SOURCE_DRAFT];
+    let kinds =
+        vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, actions::SOURCE_DRAFT, actions::SOURCE_FETCH];
     let folders =
         WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
     let sync = TextDocumentSyncOptions {
@@ -52,7 +53,7 @@ pub fn of_server(encoding: Encoding) -> ServerCapabilities {
         }),
         code_action_provider: Some(CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into()),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: vec![draft::COMMAND.into()],
+            commands: vec![draft::COMMAND.into(), fetch::COMMAND.into()],
             work_done_progress_options: WorkDoneProgressOptions { work_done_progress: Some(true) },
         }),
         workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),

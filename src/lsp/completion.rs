@@ -67,15 +67,23 @@ fn key_being_typed(cursor: &Span, format: Format) -> Option<(Span, &'static str)
     let in_role = regex!(r"\{(?:foot)?cite[:\w]*\}`(?:[^`\n]*[,;}])? *([^`,;{}\n]*)$");
     let rest_of_key = regex!(r"^[^\s,;{}\]`\\%]*");
     let (typed, rest, closer) = match format {
-        Format::Latex => {
-            (in_braces.captures(before)?, rest_of_key, if regex!(r"^[^{}\\]*\}").is_match(after) { "" } else { "}" })
-        }
+        Format::Latex => (
+            in_braces.captures(before)?,
+            rest_of_key,
+            if regex!(r"^[^\s,{}\\]*\s*(?:[,%][^{}\\]*)?\}").is_match(after) { "" } else { "}" },
+        ),
         Format::Markdown if let Some(typed) = in_role.captures(before) => {
             (typed, rest_of_key, if regex!(r"^[^`\n]*`").is_match(after) { "" } else { "`" })
         }
-        Format::Markdown => (regex!(r"@\{?([^\s@\[\];,{}]*)$").captures(before)?, regex!(r"^(?:[:./-]?\w)*"), ""),
+        Format::Markdown => (
+            regex!(r"@\{?([^\s@\[\];,{}]*)$").captures(before)?,
+            regex!(r"^(?:[:./-]?\w)*"),
+            if regex!(r"@\{[^\s{}]*$").is_match(before) && !regex!(r"^\S*\}").is_match(after) { "}" } else { "" },
+        ),
     };
-    Some((cursor.source.span(offset - typed[1].len()..offset + rest.find(after)?.end()), closer))
+    // What follows the cursor in an open citation is the author's prose.
+    let rest = if closer.is_empty() { rest.find(after)?.end() } else { 0 };
+    Some((cursor.source.span(offset - typed[1].len()..offset + rest), closer))
 }
 
 /// The entries that have every word of the query, those whose keys have it first.

@@ -26,7 +26,14 @@ pub struct Key {
 
 impl Context {
     pub fn analysis(&self, uri: &Url) -> Result<Option<Arc<Analysis>>> {
-        Ok(self.session.workspace.analyse(&self.session.file(uri))?.analysis)
+        let (workspace, file) = (&self.session.workspace, self.session.file(uri));
+        // A library may lie far from the manuscripts that use it.
+        let of_open_document = || {
+            let mut analyses =
+                self.session.documents().filter_map(|document| workspace.analyse(&document.file).ok()?.analysis);
+            analyses.find(|analysis| analysis.manuscript.uses(&file.path))
+        };
+        Ok(workspace.analyse(&file)?.analysis.or_else(of_open_document))
     }
 
     pub fn key_at(&self, at: &TextDocumentPositionParams) -> Result<Option<Key>> {

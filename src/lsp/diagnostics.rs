@@ -1,6 +1,6 @@
 //! Keeps the client's diagnostics in step with the text, the files and the settings.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -9,7 +9,8 @@ use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, DiagnosticTag, Number
 use super::server::Shared;
 use super::session::Session;
 use super::watcher::{Interest, Watcher};
-use crate::checks::{Finding, Rule, Severity};
+use crate::checks::{self, Finding, Rule, Severity};
+use crate::manuscript::Syntax;
 use crate::text::Span;
 use crate::workspace::Analysis;
 
@@ -59,7 +60,7 @@ fn diagnose(session: &Session) -> (Report, Interest) {
     let mut report: Report =
         session.documents().map(|document| (document.uri.clone(), (Some(document.version), Vec::new()))).collect();
     let mut interest = Interest::default();
-    let mut analyses = Vec::<Arc<Analysis>>::new();
+    let (mut analyses, mut loose) = (Vec::<Arc<Analysis>>::new(), Vec::new());
     // Texts come before bibliographies, which most often belong to one of them.
     for document in session
         .documents()
@@ -73,6 +74,9 @@ fn diagnose(session: &Session) -> (Report, Interest) {
             && let Ok(outcome) = session.workspace.analyse(&document.file)
         {
             interest.add(&outcome.dependencies);
+            if outcome.analysis.is_none() {
+                loose.push(document);
+            }
             analyses.extend(outcome.analysis);
         }
     }
@@ -81,10 +85,14 @@ fn diagnose(session: &Session) -> (Report, Interest) {
             report.entry(uri).or_default().1.push(diagnostic);
         }
     };
-    for finding in Analysis::merged_findings(&analyses) {
-        if finding.rule != Rule::UnusedEntry || session.features.unused_entries {
-            add(&finding.span, of_finding(session, &finding));
-        }
+    let mut findings = Analysis::merged_findings(&analyses);
+    findings.retain(|finding| finding.rule != Rule::UnusedEntry || session.features.unused_entries);
+    drop_used_elsewhere(&mut findings, &analyses, session);
+    for document in loose.into_iter().filter(|document| Syntax::of(&document.file.path) == Some(Syntax::Bibtex)) {
+        findings.extend(checks::run_on_library(&session.workspace.library(&document.source, Syntax::Bibtex)));
+    }
+    for finding in &findings {
+        add(&finding.span, of_finding(session, finding));
     }
     for problem in analyses
         .iter()
@@ -94,6 +102,19 @@ fn diagnose(session: &Session) -> (Report, Interest) {
         add(&problem.span, diagnostic(session, &problem.span, Severity::Error, &problem.message));
     }
     (report, interest)
+}
+
+/// A hint must not invite the author to delete an entry that a document which is not open cites.
+fn drop_used_elsewhere(findings: &mut Vec<Finding>, open: &[Arc<Analysis>], session: &Session) {
+    let unused = findings.iter().filter(|finding| finding.rule == Rule::UnusedEntry);
+    let users =
+        |path| Some(session.workspace.users(path, open.iter().find(|analysis| analysis.manuscript.uses(path))?, &[]));
+    let all = unused.map(|finding| finding.span.path()).unique().filter_map(users).flatten();
+    let still =
+        Analysis::merged_findings(&all.unique_by(|analysis| analysis.manuscript.root.path().to_owned()).collect_vec());
+    let still: HashSet<_> =
+        still.iter().filter(|finding| finding.rule == Rule::UnusedEntry).map(|finding| finding.span.place()).collect();
+    findings.retain(|finding| finding.rule != Rule::UnusedEntry || still.contains(&finding.span.place()));
 }
 
 pub fn of_finding(session: &Session, finding: &Finding) -> Diagnostic {

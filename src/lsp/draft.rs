@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
-use tower_lsp::lsp_types::{MessageType, ProgressToken, ShowDocumentParams, Url};
+use tower_lsp::lsp_types::{MessageType, ShowDocumentParams, Url};
 
 use super::context::Context;
-use super::progress::{Cancellation, Progress};
+use super::progress::Cancellation;
 use super::server::Shared;
 use crate::drafting::Method;
 use crate::manuscript::Placement;
@@ -34,23 +34,7 @@ pub enum Mode {
     Comment,
 }
 
-pub async fn run(
-    shared: Arc<Shared>,
-    arguments: Arguments,
-    token: Option<ProgressToken>,
-    cancellation: Cancellation,
-) -> Result<()> {
-    let progress = Progress::begin(&shared, token, "Drafting the abstract", &cancellation).await;
-    let outcome = draft_and_apply(&shared, arguments, &cancellation).await;
-    progress.end(&shared).await;
-    outcome
-}
-
-async fn draft_and_apply(
-    shared: &Shared,
-    Arguments { uri, mode }: Arguments,
-    cancellation: &Cancellation,
-) -> Result<()> {
+pub async fn run(shared: Arc<Shared>, Arguments { uri, mode }: Arguments, cancellation: Cancellation) -> Result<()> {
     let (asked_in, proceed) = (uri.clone(), cancellation.clone());
     let analyse = move |context: &Context| context.analysis(&uri)?.context("this file belongs to no manuscript");
     let existing = |analysis: &Analysis| analysis.manuscript.slot().existing().map(|span| span.text().to_owned());

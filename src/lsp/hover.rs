@@ -8,38 +8,31 @@ use super::context::{Context, Key};
 use super::links;
 use super::markup::{self, escape, link, web_url};
 use crate::evidence::Basis;
-use crate::graph::{Paper, Resolution};
+
 use crate::manuscript::Citance;
+use crate::workspace::Cited;
 
 const MAX_LISTED_CITATIONS: usize = 20;
 
 pub fn hover(context: &Context, at: &TextDocumentPositionParams) -> Result<Option<Hover>> {
     let Some(key) = context.key_at(at)? else { return Ok(None) };
     let Some(entry) = key.analysis.entry(&key.name) else { return Ok(None) };
-    let resolution = context.resolve(&key);
-    let paper = resolution.as_ref().ok().and_then(Resolution::paper);
+    let cited = context.cited(&key);
+    let paper = cited.as_ref().ok().and_then(|cited| Some(&cited.as_ref()?.paper));
     let page = entry.link().into_iter().chain(paper.and_then(|paper| paper.url.clone())).find_map(|url| web_url(&url));
     let links =
         [("paper", page), ("PDF", links::pdf(&entry))].into_iter().filter_map(|(label, url)| Some(link(label, &url?)));
 
-    let body = match (key.citance(), &resolution) {
+    let body = match (key.citance(), &cited) {
         _ if key.citation.is_none() => citations(context, &key),
-        (None, _) => Vec::new(),
-        (Some(citance), Ok(Resolution::Found(paper))) => {
-            evidence(context, paper, &citance).unwrap_or_else(|error| vec![unavailable(&error)])
+        (Some(citance), Ok(Some(cited))) => {
+            evidence(context, cited, &citance).unwrap_or_else(|error| vec![unavailable(&error)])
         }
-        (_, Ok(Resolution::Doubtful(why))) => {
-            vec![format!(
-                "No quotes, because the match is doubtful: {}. If it is this work, pin it under `[pins]` in `citance.toml`.",
-                escape(why)
-            )]
-        }
-        (_, Ok(Resolution::Absent)) => {
-            vec!["This work is not in your graph. For quotes, add it with `citance graph import`.".into()]
-        }
-        (_, Err(error)) => vec![unavailable(error)],
+        (Some(_), Err(error)) => vec![unavailable(error)],
+        _ => Vec::new(),
     };
-    let contents = markup::markdown([markup::heading(&entry, links)].into_iter().chain(body));
+    let retracted = paper.filter(|paper| paper.is_retracted()).map(|_| "**This work has been retracted.**".to_owned());
+    let contents = markup::markdown([markup::heading(&entry, links)].into_iter().chain(retracted).chain(body));
     Ok(Some(Hover { contents: HoverContents::Markup(contents), range: Some(context.session.range(&key.span)) }))
 }
 
@@ -47,25 +40,22 @@ fn unavailable(error: &anyhow::Error) -> String {
     format!("No quotes: {}.", escape(&format!("{error:#}")))
 }
 
-fn evidence(context: &Context, paper: &Paper, citance: &Citance) -> Result<Vec<String>> {
-    let quotes = context.quotes(paper, citance)?;
+fn evidence(context: &Context, cited: &Cited, citance: &Citance) -> Result<Vec<String>> {
+    let quotes = context.quotes(&cited.paper, citance)?;
     let note = match quotes.basis {
-        Basis::None => Some("The graph has no text of this paper. For quotes, add it with `citance graph import`."),
+        Basis::None => Some(
+            "There is no text of this work. For quotes, run the source action “Fetch cited papers”, or `citance graph add` on its PDF.",
+        ),
         Basis::Abstract if quotes.spans.is_empty() => {
-            Some("No close passage in the abstract, which is all that the graph has.")
+            Some("No close passage in the abstract, which is all the text that there is.")
         }
-        Basis::Abstract => Some("From the abstract, which is all that the graph has."),
+        Basis::Abstract => Some("From the abstract, which is all the text that there is."),
         Basis::FullText => quotes.spans.is_empty().then_some("No close passage."),
     };
     let quoted = quotes.spans.iter().map(|(span, location)| {
-        let section = match span.section.trim() {
-            "" => "Body".into(),
-            numbered if numbered.starts_with(|c: char| c.is_ascii_digit()) => format!("§{numbered}"),
-            named => named.into(),
-        };
-        format!("{}\n\n{}", markup::quotation(&span.text, &citance.words), line_link(&section, location))
+        format!("{}\n\n{}", markup::quotation(&span.text, &citance.words), line_link(&span.place(), location))
     });
-    Ok(quoted.chain(note.map(String::from)).collect())
+    Ok(quoted.chain(cited.remarks.iter().map(|remark| escape(remark))).chain(note.map(String::from)).collect())
 }
 
 fn citations(context: &Context, key: &Key) -> Vec<String> {

@@ -1,15 +1,15 @@
 //! Links from a bibliography's DOIs, URLs and PDFs, and from a manuscript's keys to the works that they cite.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use itertools::Itertools;
+use path_clean::PathClean;
 use tower_lsp::lsp_types::{DocumentLink, Url};
 
 use super::context::Context;
 use super::markup::web_url;
 use crate::bibliography::{Bibliography, Entry, Found};
-use crate::manuscript::{Backend, Database, Syntax};
+use crate::ingest::library;
+use crate::manuscript::Syntax;
 use crate::text::{Span, regex};
 
 /// The entries of a library that get links. An editor asks for all of a file's links after each edit.
@@ -33,9 +33,7 @@ pub fn links(context: &Context, uri: &Url) -> Result<Option<Vec<DocumentLink>>> 
         }
         // A bibliography that nothing uses has links all the same.
         (None, Some(syntax)) => {
-            let index =
-                context.session.workspace.index(&Database::file(&context.session.workspace.source(&file)?, syntax));
-            in_entries(&Bibliography::new(vec![index], &[], Backend::Biber))
+            in_entries(&context.session.workspace.library(&context.session.workspace.source(&file)?, syntax))
         }
         (None, None) => Vec::new(),
     };
@@ -48,13 +46,10 @@ pub fn links(context: &Context, uri: &Url) -> Result<Option<Vec<DocumentLink>>> 
     Ok(Some(links.into_iter().map(link).collect()))
 }
 
-/// The entry's PDF, if it is on this machine. A relative path starts from the bibliography's folder.
+/// The entry's PDF, if it is on this machine or on the web.
 pub fn pdf(entry: &Entry) -> Option<Url> {
-    let written = entry.pdf.as_ref()?;
-    let in_home = written.strip_prefix("~/").and_then(|below| Some(std::env::home_dir()?.join(below)));
-    // Mendeley leaves out the first slash.
-    let paths = [entry.key.path().with_file_name("").join(written), PathBuf::from(format!("/{written}"))];
-    web_url(written).or_else(|| Url::from_file_path(in_home.into_iter().chain(paths).find(|path| path.is_file())?).ok())
+    let local = library::attachments(entry).find_map(|path| Url::from_file_path(path.clean()).ok());
+    local.or_else(|| entry.pdfs.iter().find_map(|written| web_url(written)))
 }
 
 fn in_entry(found: Found, entry: &Entry) -> Vec<(Span, Url)> {

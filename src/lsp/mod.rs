@@ -6,6 +6,7 @@ mod completion;
 mod context;
 mod diagnostics;
 mod draft;
+mod fetch;
 mod hover;
 mod links;
 mod markup;

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use tower_lsp::lsp_types::{GotoDefinitionResponse, Location, ReferenceParams, TextDocumentPositionParams};
 
 use super::context::Context;
-use crate::graph::Resolution;
 
 pub fn definition(context: &Context, at: &TextDocumentPositionParams) -> Result<Option<GotoDefinitionResponse>> {
     let entry = context.key_at(at)?.and_then(|key| Some(key.analysis.bibliography.find(&key.name)?.key_span()));
@@ -15,8 +14,10 @@ pub fn definition(context: &Context, at: &TextDocumentPositionParams) -> Result<
 /// The places that the hover's links lead to, for editors that do not follow links.
 pub fn implementation(context: &Context, at: &TextDocumentPositionParams) -> Result<Option<GotoDefinitionResponse>> {
     let Some(key) = context.key_at(at)? else { return Ok(None) };
-    let (Some(citance), Resolution::Found(paper)) = (key.citance(), context.resolve(&key)?) else { return Ok(None) };
-    Ok(Some(context.quotes(&paper, &citance)?.spans.into_iter().map(|(_, location)| location).collect_vec().into()))
+    let (Some(citance), Some(cited)) = (key.citance(), context.cited(&key)?) else { return Ok(None) };
+    Ok(Some(
+        context.quotes(&cited.paper, &citance)?.spans.into_iter().map(|(_, location)| location).collect_vec().into(),
+    ))
 }
 
 pub fn references(context: &Context, params: &ReferenceParams) -> Result<Option<Vec<Location>>> {

@@ -5,9 +5,10 @@ use tower_lsp::lsp_types::{Location, Url};
 
 use super::context::{Context, Key};
 use crate::evidence::{Basis, ReferenceSpan};
-use crate::graph::{Paper, Resolution};
+use crate::graph::Paper;
 use crate::manuscript::Citance;
 use crate::text::Source;
+use crate::workspace::Cited;
 
 pub struct Quotes {
     pub basis: Basis,
@@ -16,8 +17,9 @@ pub struct Quotes {
 }
 
 impl Context {
-    pub fn resolve(&self, key: &Key) -> Result<Resolution> {
-        self.engine.resolve(&self.engine.graph(&key.analysis.config.graphs)?, &key.analysis, &key.name)
+    pub fn cited(&self, key: &Key) -> Result<Option<Cited>> {
+        key.analysis.config.require_valid()?;
+        self.engine.cited(&self.engine.graph(&key.analysis.config.graphs)?, &key.analysis, &key.name)
     }
 
     pub fn quotes(&self, paper: &Paper, citance: &Citance) -> Result<Quotes> {

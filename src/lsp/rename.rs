@@ -6,6 +6,7 @@ use tower_lsp::lsp_types::{PrepareRenameResponse, RenameParams, TextDocumentPosi
 
 use super::context::Context;
 use crate::text::{Span, regex};
+use crate::workspace::Analysis;
 
 pub fn prepare(context: &Context, at: &TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
     Ok(context.key_at(at)?.map(|key| PrepareRenameResponse::Range(context.session.range(&key.span))))
@@ -23,6 +24,10 @@ pub fn rename(context: &Context, params: &RenameParams) -> Result<Option<Workspa
     if let Some(entry) = entry.filter(|entry| !is_this_name(entry.key())) {
         bail!("`{}` is an alias of `{}`; rename that key instead", key.name, entry.key());
     }
+    ensure!(
+        entry.is_none_or(|entry| entry.key_span().text() == entry.key()),
+        "a macro puts this entry's key together, so it cannot be renamed"
+    );
     let mut spans = Vec::from_iter(entry.map(|entry| entry.key_span()));
     for analysis in context.sharers(&key) {
         let bibliography = &analysis.bibliography;
@@ -38,6 +43,7 @@ pub fn rename(context: &Context, params: &RenameParams) -> Result<Option<Workspa
             );
             spans.push(citation.span.clone());
         }
+        spans.extend(mentions(&analysis).filter(|mention| mention.text() == key.name));
         let means_it = |link: &Span| {
             is_this_name(link.text())
                 && own.is_some()
@@ -49,11 +55,26 @@ pub fn rename(context: &Context, params: &RenameParams) -> Result<Option<Workspa
     Ok(Some(context.session.edit(edits)))
 }
 
-/// The key as it must be written in place of the span. After Pandoc's `@`, an unusual one needs braces.
+/// The keys that are named and not cited: in natbib's aliases, and in the pins of `citance.toml`.
+fn mentions(analysis: &Analysis) -> impl Iterator<Item = Span> {
+    let aliases = analysis.manuscript.files.iter().map(|file| (file, regex!(r"\\defcitealias\s*\{([^{}]+)\}")));
+    let pins =
+        analysis.config.file.iter().map(|file| (file, regex!(r#"(?m)^\s*(?:pins\.)?["']?([^\s"'=]+)["']?\s*="#)));
+    let found = aliases.chain(pins).flat_map(|(file, pattern)| {
+        pattern.captures_iter(file.text()).filter_map(|found| Some(file.span(found.get(1)?.range())))
+    });
+    found.filter(|span| span.source.extension() != "toml" || analysis.config.pins.contains_key(span.text()))
+}
+
+/// The key as it must be written in place of the span. An unusual one needs braces in Pandoc, and quotes in YAML and TOML.
 pub fn as_written(key: &str, span: &Span) -> String {
-    let follows_at = span.source.text()[..span.range.start].ends_with('@');
-    if follows_at && !regex!(r"^\w+(?:[:.#$%&+?<>~/-]\w+)*$").is_match(key) {
+    let before = &span.source.text()[..span.range.start];
+    let is_bare_data = before.trim_end_matches(' ').ends_with("id:")
+        || (span.source.extension() == "toml" && !before.ends_with(['"', '\'']));
+    if before.ends_with('@') && !regex!(r"^\w+(?:[:.#$%&+?<>~/-]\w+)*$").is_match(key) {
         format!("{{{key}}}")
+    } else if is_bare_data && !regex!(r"^[A-Za-z][A-Za-z0-9_-]*$").is_match(key) {
+        format!("\"{key}\"")
     } else {
         key.to_owned()
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::watch;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
@@ -13,10 +14,10 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::context::Context;
-use super::progress::{CancelOnDrop, Cancellation};
+use super::progress::{CancelOnDrop, Cancellation, Progress};
 use super::session::Session;
 use super::settings::Features;
-use super::{actions, capabilities, completion, diagnostics, draft, hover, links, navigation, rename};
+use super::{actions, capabilities, completion, diagnostics, draft, fetch, hover, links, navigation, rename};
 use crate::workspace::Engine;
 
 /// The protocol's code for a request that was valid and failed.
@@ -33,12 +34,14 @@ pub struct Shared {
     /// The work that shows progress, by its token.
     pub running: Mutex<HashMap<ProgressToken, Cancellation>>,
     pub is_shut_down: AtomicBool,
+    /// Completions take turns, so that those cancelled by further typing are dropped before they start.
+    completing: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Shared {
     pub fn new(client: Client, engine: Engine) -> Self {
-        let (session, changes, running, is_shut_down) = Default::default();
-        Self { client, engine: Arc::new(engine), session, changes, running, is_shut_down }
+        let (session, changes, running, is_shut_down, completing) = Default::default();
+        Self { client, engine: Arc::new(engine), session, changes, running, is_shut_down, completing }
     }
 
     pub fn session(&self) -> Session {
@@ -100,6 +103,32 @@ impl Server {
         answer.await.map_err(|error| failure(&error))
     }
 
+    /// Runs a command with progress, until it ends or is cancelled.
+    async fn execute<A: DeserializeOwned, F: Future<Output = anyhow::Result<()>> + Send + 'static>(
+        &self,
+        params: ExecuteCommandParams,
+        title: &'static str,
+        command: fn(Arc<Shared>, A, Cancellation) -> F,
+    ) -> Result<Option<Value>> {
+        let arguments = serde_json::from_value(params.arguments.into_iter().next().unwrap_or_default());
+        let arguments = arguments.map_err(|error| Error::invalid_params(format!("its argument is wrong: {error}")))?;
+        let (shared, guard) = (Arc::clone(&self.0), CancelOnDrop(Cancellation::default()));
+        let (work, cancellation) = (command(Arc::clone(&shared), arguments, guard.0.clone()), guard.0.clone());
+        // A task of its own, because tower-lsp panics if a cancelled handler was waiting for the client's reply.
+        let task = tokio::spawn(async move {
+            let progress =
+                Progress::begin(&shared, params.work_done_progress_params.work_done_token, title, &cancellation).await;
+            let outcome = work.await;
+            progress.end(&shared).await;
+            outcome
+        });
+        match task.await.unwrap_or_else(|panic| Err(panic.into())) {
+            Ok(()) => Ok(None),
+            Err(_) if guard.0.check().is_err() => Err(Error::request_cancelled()),
+            Err(error) => Err(failure(&error)),
+        }
+    }
+
     pub async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
         self.0.running.lock().get(&params.token).inspect(|work| work.cancel());
     }
@@ -124,7 +153,13 @@ impl LanguageServer for Server {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        let (client, runtime) = (self.0.client.clone(), tokio::runtime::Handle::current());
+        self.0.engine.runtime.announce_with(move |message| {
+            let client = client.clone();
+            runtime.spawn(async move { client.show_message(MessageType::INFO, message).await });
+        });
         tokio::spawn(diagnostics::keep_current(Arc::clone(&self.0)));
+        tokio::spawn(fetch::read_pdfs(Arc::clone(&self.0)));
         tokio::spawn(Arc::clone(&self.0).ask_for_settings());
         if let Some(registration) = capabilities::file_watching(&self.0.session().capabilities) {
             let client = self.0.client.clone();
@@ -180,8 +215,19 @@ impl LanguageServer for Server {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        let list = self
-            .answer(|on| on.completion, move |context| completion::complete(context, &params.text_document_position));
+        // The snapshot is of now, not of when its turn comes.
+        let context = Context { session: self.0.session(), engine: Arc::clone(&self.0.engine) };
+        if !context.session.features.completion {
+            return Ok(None);
+        }
+        let turn = Arc::clone(&self.0.completing).lock_owned().await;
+        let list = self.answer(
+            |_| true,
+            move |_| {
+                let _turn = turn;
+                completion::complete(&context, &params.text_document_position)
+            },
+        );
         Ok(list.await?.map(CompletionResponse::List))
     }
 
@@ -222,24 +268,10 @@ impl LanguageServer for Server {
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        if params.command != draft::COMMAND {
-            return Err(Error::invalid_params(format!("there is no command {}", params.command)));
-        }
-        let arguments = serde_json::from_value(params.arguments.into_iter().next().unwrap_or_default());
-        let arguments =
-            arguments.map_err(|error| Error::invalid_params(format!("the argument must be {{uri, mode}}: {error}")))?;
-        let guard = CancelOnDrop(Cancellation::default());
-        // A task of its own, because tower-lsp panics if a cancelled handler was waiting for the client's reply.
-        let work = tokio::spawn(draft::run(
-            Arc::clone(&self.0),
-            arguments,
-            params.work_done_progress_params.work_done_token,
-            guard.0.clone(),
-        ));
-        match work.await.unwrap_or_else(|panic| Err(panic.into())) {
-            Ok(()) => Ok(None),
-            Err(_) if guard.0.check().is_err() => Err(Error::request_cancelled()),
-            Err(error) => Err(failure(&error)),
+        match params.command.as_str() {
+            draft::COMMAND => self.execute(params, "Drafting the abstract", draft::run).await,
+            fetch::COMMAND => self.execute(params, "Fetching cited papers", fetch::run).await,
+            other => Err(Error::invalid_params(format!("there is no command {other}"))),
         }
     }
 }

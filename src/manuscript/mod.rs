@@ -17,7 +17,7 @@ pub use files::{Files, Searched};
 pub use latex::plain_text;
 use prose::Part;
 pub use prose::Prose;
-pub use root::{find, roots_around, roots_below};
+pub use root::{FULL_DESCENT, NEARBY_DESCENT, find, roots_around, roots_below};
 pub use sentence::Citance;
 pub use slot::{Placement, Slot};
 
@@ -112,9 +112,10 @@ pub enum Syntax {
     Ris,
 }
 
-/// A `\bibitem`.
+/// A `\bibitem`, or a set of entries that the document defines.
 pub struct Item {
-    pub key: Span,
+    pub key: String,
+    pub span: Span,
     /// Its plain text, divided at each `\newblock`.
     pub blocks: Vec<String>,
 }

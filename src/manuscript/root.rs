@@ -12,10 +12,11 @@ use crate::text::Source;
 const MAX_CLIMB: usize = 5;
 /// A folder that has one of these is the top of a project.
 const TOP_MARKERS: [&str; 2] = [".git", "citance.toml"];
-/// How many folders down `roots_below` looks.
-const MAX_DESCENT: usize = 8;
-/// How many it looks at on each level, which also bounds symbolic links that lead in circles.
-const MAX_FOLDERS: usize = 20_000;
+/// How many levels of folders are searched when the user names a folder, and when we look for a file's other users.
+pub const FULL_DESCENT: usize = 8;
+pub const NEARBY_DESCENT: usize = 4;
+/// How many folders of a level are looked at, which also bounds symbolic links that lead in circles.
+const MAX_FOLDERS: usize = 5_000;
 
 /// The manuscript that a file in `folder` belongs to. A bibliography has no `format`, and may belong to none.
 ///
@@ -39,8 +40,11 @@ pub fn find(file: &Arc<Source>, folder: &Path, format: Option<Format>, files: &d
         root.source.path() != file.path()
             && (format != Some(Format::Markdown) || markdown::may_include(root.source.text()))
     };
+    // A shared bibliography often sits above the folders of the papers that use it.
+    let below = std::iter::once_with(|| roots_below(folder, if format.is_none() { NEARBY_DESCENT } else { 0 }, files))
+        .flatten();
     let mut manuscripts =
-        roots_around(folder, format, files).filter(may_include).map(|root| Manuscript::read(&root, files));
+        roots_around(folder, format, files).chain(below).filter(may_include).map(|root| Manuscript::read(&root, files));
     manuscripts.find(|manuscript| manuscript.uses(file.path())).or_else(|| Some(Manuscript::read(&own?, files)))
 }
 
@@ -50,11 +54,18 @@ pub fn roots_around(folder: &Path, format: Option<Format>, files: &dyn Files) ->
 }
 
 /// The files in and below a folder that may be roots, the uppermost first.
-pub fn roots_below(folder: &Path, files: &dyn Files) -> Vec<Root> {
+pub fn roots_below(folder: &Path, levels: usize, files: &dyn Files) -> Vec<Root> {
     let below = |level: &Vec<PathBuf>| {
-        Some(level.iter().flat_map(|folder| subfolders(folder, files)).take(MAX_FOLDERS).collect())
+        Some(
+            level
+                .iter()
+                .flat_map(|folder| subfolders(folder, files))
+                .filter(|folder| !files.list(folder).is_empty())
+                .take(MAX_FOLDERS)
+                .collect(),
+        )
     };
-    let folders = std::iter::successors(Some(vec![folder.to_owned()]), below).take(MAX_DESCENT).flatten();
+    let folders = std::iter::successors(Some(vec![folder.to_owned()]), below).take(levels).flatten();
     folders.flat_map(|folder| roots_in(&folder, None, files)).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::prose::{Paragraph, Part};
+use super::prose::Part;
 use super::sentence::typeset;
 use super::{Format, Manuscript};
 use crate::text::{Span, regex};
@@ -11,6 +11,9 @@ use crate::text::{Span, regex};
 const NARROWEST: usize = 60;
 /// A file whose lines are commonly longer than this is not wrapped.
 const WIDEST: usize = 120;
+
+/// A shorter text before a longer one is a line of the title block.
+const SHORTEST_ABSTRACT: usize = 25;
 
 /// What a reader saw that bears on the abstract's place.
 #[derive(Default)]
@@ -98,28 +101,46 @@ impl Slot {
 
 impl Manuscript {
     /// The source of the abstract's running text, without the title block, keywords or signatures around it.
-    pub(super) fn abstract_text(&self) -> Option<Span> {
+    ///
+    /// `is_enclosed` says that an environment ends it. Otherwise anything unusual between two paragraphs does.
+    pub(super) fn abstract_text(&self, is_enclosed: bool) -> Option<Span> {
         // A second abstract, in another language perhaps, is left alone.
         let paragraphs = self.prose.paragraphs.iter().skip_while(|paragraph| paragraph.part != Part::Abstract);
         let first = paragraphs.take_while(|paragraph| matches!(paragraph.part, Part::Abstract | Part::Aside));
-        let running = first.filter(|paragraph| paragraph.part == Part::Abstract && is_running_text(&paragraph.text));
-        // What a template puts between two texts shows that the second is not more of the first.
-        let divider = regex!(
-            r"\\(?:if[a-zA-Z]*[^a-zA-Z{]|fi\b|else\b|[vh]fill|newpage|clearpage|(?:begin|end)\{(?:abstract|otherlanguage))"
+        let own = first
+            .filter(|paragraph| paragraph.part == Part::Abstract)
+            .filter_map(|paragraph| Some((typeset(&paragraph.text), paragraph.span()?)));
+        let running = own
+            .filter(|(text, _)| is_running_text(text))
+            .skip_while(|(text, _)| !regex!(r"[.?!:。](?:\W|$)").is_match(text));
+        let divider =
+            regex!(r"\\(?:if[a-zA-Z]*[^a-zA-Z{]|[vh]fill|newpage|clearpage|(?:begin|end)\{(?:abstract|otherlanguage))");
+        let harmless = regex!(
+            r"^(?:[\s{}*_+~-]|\d+\.|%.*|\[[^\[\]]*@[^\[\]]*\]|\\(?:\\|item|par|noindent|cite\w*\{[^{}]*\}|(?:begin|end)\{(?:itemize|enumerate)\}))*$"
         );
         let join = |a: Span, b: Span| {
-            let between = |_: &Span| a.source.text().get(a.range.end..b.range.start).unwrap_or_default();
-            a.through(&b).filter(|both| !divider.is_match(between(both))).ok_or((a, b))
+            let between = a.source.text().get(a.range.end..b.range.start).unwrap_or_default();
+            let goes_on = if is_enclosed { !divider.is_match(between) } else { harmless.is_match(between) };
+            a.through(&b).filter(|_| goes_on).ok_or((a, b))
         };
-        running.filter_map(Paragraph::span).coalesce(join).max_by_key(|text| text.range.len())
+        let text = running
+            .map(|(_, span)| span)
+            .coalesce(join)
+            .find_or_first(|run| run.text().split_whitespace().count() >= SHORTEST_ABSTRACT)?;
+        // Keywords can follow on a new line of the same paragraph.
+        let keywords =
+            regex!(r"(?i)\s*(?:\\\\|\n)(?:[\s{*_]|\\[a-z]+|\[[^\]]*\])*(?:key ?words|index terms)\W{0,3}[:.—-]")
+                .find(text.text());
+        Some(
+            text.source.span(
+                text.range.start..keywords.map_or(text.range.end, |keywords| text.range.start + keywords.start()),
+            ),
+        )
     }
 }
 
-/// Whether it ends as a sentence does, and is neither a list of keywords nor mostly names: "A. Vale, Ph.D."
-fn is_running_text(paragraph: &str) -> bool {
-    let text = typeset(paragraph);
+/// Whether it is neither a list of keywords nor mostly names: "A. Vale, Ph.D."
+fn is_running_text(text: &str) -> bool {
     let capitalised = text.split(' ').filter(|word| word.starts_with(char::is_uppercase)).count();
-    text.trim_end_matches(['”', ')']).ends_with(['.', '?', '!', '。'])
-        && 3 * capitalised <= 2 * text.split(' ').count()
-        && !regex!(r"(?i)^(?:key ?words|index terms)").is_match(&text)
+    3 * capitalised <= 2 * text.split(' ').count() && !regex!(r"(?i)^(?:key ?words|index terms)").is_match(text)
 }

@@ -1,13 +1,15 @@
 //! Text as such: files and places in them, sentences, words and word vectors.
 
 mod marks;
+mod readable;
 mod sentences;
 mod source;
 mod vectors;
 mod words;
 
 pub use marks::{citation_marks, clause, expects_a_work, has_citation_mark, names_a_work, without_citation_marks};
-pub use sentences::sentences;
+pub use readable::readable;
+pub use sentences::{sentences, split_sentences};
 pub use source::{Encoding, Position, Problem, Source, Span};
 pub use vectors::{Idf, Term, Vector, term};
 pub use words::{capitalise, content_stems, fold, squeeze, stems, tokens};

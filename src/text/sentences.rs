@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::regex;
 
 /// Abbreviations that always have more of their sentence after them.
@@ -32,6 +34,21 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
         found.push(start..end);
     }
     found
+}
+
+/// The sentences of a paragraph, which may be tokenised and in lower case.
+pub fn split_sentences(text: &str) -> Vec<String> {
+    if text.contains(char::is_uppercase) || !text.contains(" . ") {
+        return sentences(text).into_iter().map(|range| text[range].to_owned()).collect();
+    }
+    let pieces = text.split_inclusive(" . ").map(String::from);
+    let goes_on = |piece: &str| {
+        piece.trim_end_matches(" . ").rsplit(' ').next().is_some_and(|word| word == "al" || LEADING.contains(&word))
+    };
+    pieces
+        .coalesce(|a, b| if goes_on(&a) { Ok(a + &b) } else { Err((a, b)) })
+        .map(|sentence| sentence.trim().to_owned())
+        .collect()
 }
 
 fn ends_sentence(before: &str, stop: &str, after: &str) -> bool {

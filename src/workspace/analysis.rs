@@ -37,7 +37,7 @@ impl Analysis {
         // Only the settings tie a bibliography to a manuscript that does not name it.
         let by_settings = || {
             let folder = config.file.as_ref().filter(|_| !config.bibliographies.is_empty())?.path().parent()?;
-            let mut all = manuscript::roots_below(folder, files)
+            let mut all = manuscript::roots_below(folder, manuscript::NEARBY_DESCENT, files)
                 .into_iter()
                 .map(|root| configure(Manuscript::read(&root, files)));
             all.find(|manuscript| manuscript.uses(&file.path))

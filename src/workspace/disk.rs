@@ -12,7 +12,7 @@ use path_clean::PathClean;
 use crate::text::Source;
 
 /// What changes when a file does.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp(u64, Option<SystemTime>);
 
 impl Stamp {

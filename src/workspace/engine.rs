@@ -1,24 +1,25 @@
-//! What needs the graph or a model: which paper a key means, its evidence, and drafts.
+//! What needs the graph or a model: evidence and drafts.
 
-use std::collections::HashMap;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+
 use itertools::Itertools;
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::disk::Stamp;
 use super::home::Home;
 use super::paper_copy::PaperCopy;
-use super::{Analysis, Config};
+use super::snapshots::Snapshots;
+use super::{Analysis, Cited};
 use crate::drafting::{self, Document, Draft, Drafter, Method};
 use crate::evidence::{Ranker, ReferenceSpan, Text};
-use crate::graph::{Graph, Paper, PaperId, Resolution, Store, Work};
+use crate::graph::{Graph, Paper, PaperId, Store};
 use crate::inference::{Device, ModelFiles, Runtime};
-use crate::ingest::ssn;
+use crate::ingest::Cache;
+
 use crate::manuscript::Citance;
 use crate::text::{Term, term};
 
@@ -42,16 +43,18 @@ pub struct Options {
     offline: bool,
 }
 
-type Snapshot = (Option<Stamp>, Arc<Store>);
-
 pub struct Engine {
     pub store: PathBuf,
     pub runtime: Arc<Runtime>,
     pub ranker: Ranker,
     pub drafter: Drafter,
+    pub(super) is_offline: bool,
+    /// The text of each PDF that has been read.
+    pub(super) pdfs: Cache,
+    /// What the services have answered.
+    pub(super) replies: Cache,
     copies: PathBuf,
-    /// The SSN files that settings name, each as it was when it was read.
-    snapshots: Mutex<HashMap<PathBuf, Snapshot>>,
+    snapshots: Snapshots,
     /// By a hash of their content.
     texts: Mutex<LruCache<Term, Arc<Text>>>,
 }
@@ -66,38 +69,34 @@ impl Engine {
             ranker: Ranker::new(Arc::clone(&runtime)),
             drafter: Drafter::new(Arc::clone(&runtime)),
             runtime,
+            is_offline: options.offline,
+            pdfs: Cache(home.cache.join("pdfs")),
+            replies: Cache(home.cache.join("replies")),
             copies: home.cache.join("papers"),
-            snapshots: Mutex::default(),
+            snapshots: Snapshots::new(home.cache.join("graphs")),
             texts: LruCache::new(CACHED_TEXTS).into(),
         })
     }
 
     /// The SSN files and the store, as they are now.
     pub fn graph(&self, files: &[PathBuf]) -> Result<Graph> {
-        let stored = self.store.exists().then(|| Store::open(&self.store).map(Arc::new));
-        Ok(Graph::new(files.iter().map(|path| self.snapshot(path)).chain(stored).try_collect()?))
+        let stored =
+            self.store.metadata().is_ok_and(|file| file.len() > 0).then(|| Store::open(&self.store).map(Arc::new));
+        Ok(Graph::new(files.iter().map(|path| self.snapshots.open(path)).chain(stored).try_collect()?))
     }
 
     /// The SSN files alone.
     pub fn graph_of(&self, files: &[PathBuf]) -> Result<Graph> {
-        Ok(Graph::new(files.iter().map(|path| self.snapshot(path)).try_collect()?))
-    }
-
-    pub fn resolve(&self, graph: &Graph, analysis: &Analysis, key: &str) -> Result<Resolution> {
-        let Some(entry) = analysis.entry(key) else { return Ok(Resolution::Absent) };
-        if let Some(id) = pin(&analysis.config, [key, entry.key.text()]) {
-            let absent = || Resolution::Doubtful(format!("citance.toml pins it to {id}, which is not in the graph"));
-            return Ok(graph.paper(id)?.map_or_else(absent, |paper| Resolution::Found(paper.into())));
-        }
-        let family_names = entry.authors.into_iter().map(|name| name.family).collect();
-        graph.resolve(&Work { identifiers: entry.identifiers, title: entry.title, family_names, year: entry.year })
+        Ok(Graph::new(files.iter().map(|path| self.snapshots.open(path)).try_collect()?))
     }
 
     /// What can be quoted from the paper.
     pub fn text(&self, paper: &Paper) -> Arc<Text> {
         let text = Text::of(paper);
-        let content =
-            term(text.passages.iter().flat_map(|passage| [&passage.section, &passage.text]).chain([&text.title]));
+        let pages = format!("{:?}", paper.sentence_pages);
+        let content = term(
+            text.passages.iter().flat_map(|passage| [&passage.section, &passage.text]).chain([&text.title, &pages]),
+        );
         Arc::clone(self.texts.lock().get_or_insert(content, || Arc::new(text)))
     }
 
@@ -117,32 +116,20 @@ impl Engine {
         proceed: &dyn Fn() -> Result<()>,
     ) -> Result<Draft> {
         let graph = self.graph(&analysis.config.graphs)?;
-        // The neighbourhood has room for only so many, so the most cited come first.
-        let keys = analysis.manuscript.citations.iter().map(|citation| &citation.key);
-        let counts = keys.clone().counts();
-        let resolutions = keys
-            .unique()
-            .sorted_by_key(|key| std::cmp::Reverse(counts[key]))
-            .map(|key| self.resolve(&graph, analysis, key));
-        let references = resolutions.filter_map_ok(|resolution| Some(resolution.paper()?.id.clone())).try_collect()?;
+        // The neighbourhood has room for only so many, so the most cited come first. An entry's abstract serves too.
+        let (mut references, own) = (Vec::new(), Store::temporary()?);
+        for cited in self.all_cited(&graph, analysis) {
+            let (_, Cited { id, paper, .. }) = cited?;
+            if id.is_some() || !paper.summary.is_empty() {
+                own.add([Paper { id: paper.id.clone(), summary: paper.summary, ..Paper::default() }
+                    .record()
+                    .try_into()?])?;
+                references.push(paper.id);
+            }
+            proceed()?;
+        }
+        let graph = graph.with(Arc::new(own));
         let words = words.or(analysis.config.words).unwrap_or(drafting::DEFAULT_WORDS);
         self.drafter.draft(&Document::of(&analysis.manuscript, references), &graph, method, words, proceed)
     }
-
-    fn snapshot(&self, path: &Path) -> Result<Arc<Store>> {
-        let stamp = Stamp::of(path);
-        let mut snapshots = self.snapshots.lock();
-        if let Some((_, store)) = snapshots.get(path).filter(|(seen, _)| *seen == stamp) {
-            return Ok(Arc::clone(store));
-        }
-        ensure!(stamp.is_some(), "the graph file {} was not found", path.display());
-        let store = Arc::new(Store::temporary()?);
-        ssn::import(path, &store, |error| tracing::warn!("{error:#}"))?;
-        snapshots.insert(path.to_owned(), (stamp, Arc::clone(&store)));
-        Ok(store)
-    }
-}
-
-fn pin<'a>(config: &'a Config, keys: [&str; 2]) -> Option<&'a PaperId> {
-    keys.iter().find_map(|&key| config.pins.get(key))
 }

@@ -1,11 +1,14 @@
 //! Owns what changes: the files on disk, the text in the editor, and what has been worked out from them.
 
 mod analysis;
+mod cited;
 mod config;
 mod disk;
 mod engine;
+mod filling;
 mod home;
 mod paper_copy;
+mod snapshots;
 mod tex_path;
 mod view;
 
@@ -14,20 +17,21 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use itertools::Itertools;
 use lru::LruCache;
 use parking_lot::Mutex;
 
 pub use analysis::Analysis;
+pub use cited::Cited;
 pub use config::Config;
 pub use disk::real_path;
 pub use engine::{Engine, Options};
 pub use view::Dependencies;
 use view::View;
 
-use crate::bibliography::Index;
-use crate::manuscript::{self, Files, Format, Syntax};
+use crate::bibliography::{Bibliography, Index};
+use crate::manuscript::{self, Format, Syntax};
 use crate::text::Source;
 
 const CACHED_ANALYSES: NonZero<usize> = NonZero::new(64).unwrap();
@@ -104,8 +108,7 @@ impl Workspace {
     }
 
     pub fn source(&self, file: &File) -> Result<Arc<Source>> {
-        let source = View::new(self).read(&file.path).and_then(|source| source.context("there is no such file"));
-        source.with_context(|| format!("cannot read {}", file.path.display()))
+        View::new(self).require(&file.path)
     }
 
     /// Analyses the manuscript that the file belongs to, unless nothing that bears on it has changed.
@@ -133,7 +136,8 @@ impl Workspace {
             .root
             .map(|root| File::at(&root))
             .filter(|root| root.path.starts_with(folder));
-        let found = || manuscript::roots_below(folder, &view).into_iter().map(File::from).collect();
+        let found =
+            || manuscript::roots_below(folder, manuscript::FULL_DESCENT, &view).into_iter().map(File::from).collect();
         self.analyse_each(configured.map_or_else(found, |root| vec![root]))
     }
 
@@ -141,7 +145,14 @@ impl Workspace {
     pub fn users(&self, path: &Path, known: &Arc<Analysis>, others: &[File]) -> Vec<Arc<Analysis>> {
         let view = View::new(self);
         let folders = [known.manuscript.root.path(), path].into_iter().filter_map(Path::parent).dedup();
-        let nearby = folders.flat_map(|folder| manuscript::roots_around(folder, None, &view)).map(File::from);
+        let around = |folder| {
+            manuscript::roots_around(folder, None, &view).chain(manuscript::roots_below(
+                folder,
+                manuscript::NEARBY_DESCENT,
+                &view,
+            ))
+        };
+        let nearby = folders.flat_map(around).map(File::from);
         let all =
             [Arc::clone(known)].into_iter().chain(self.analyse_each(nearby.chain(others.iter().cloned()).unique()));
         all.filter(|analysis| analysis.manuscript.uses(path))
@@ -156,13 +167,21 @@ impl Workspace {
 
     fn analyse_afresh(&self, file: &File) -> Result<Outcome> {
         let view = View::new(self);
-        let source = view.read(&file.path).and_then(|source| source.context("there is no such file"));
-        let source = source.with_context(|| format!("cannot read {}", file.path.display()))?;
+        let source = view.require(&file.path)?;
         let analysis = Analysis::of(&source, file, &view, |database| self.index(database)).map(Arc::new);
         Ok(Outcome { analysis, dependencies: Arc::new(view.into_dependencies()) })
     }
 
-    pub fn index(&self, database: &manuscript::Database) -> Arc<Index> {
+    /// A file of entries on its own.
+    pub fn library(&self, source: &Arc<Source>, syntax: Syntax) -> Bibliography {
+        Bibliography::new(
+            vec![self.index(&manuscript::Database::file(source, syntax))],
+            &[],
+            manuscript::Backend::Biber,
+        )
+    }
+
+    fn index(&self, database: &manuscript::Database) -> Arc<Index> {
         let key = (database.span.path().to_owned(), database.span.range.start, database.syntax);
         let mut indexes = self.shared.indexes.lock();
         if indexes.get(&key).is_some_and(|index| !index.is_of(&database.span.source)) {

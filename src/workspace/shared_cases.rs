@@ -32,7 +32,7 @@ fn entries_have_the_expected_fields() {
                     "year" => entry.year.map(|year| year.to_string()),
                     "doi" => entry.doi,
                     "first_author_family" => entry.authors.first().map(|name| name.family.clone()),
-                    "pdf" => entry.pdf,
+                    "pdf" => entry.pdfs.first().cloned(),
                     other => panic!("{other} is a field that this test does not know"),
                 };
                 assert_eq!(found.as_deref(), value.as_str(), "{name} of {key} in {}", case.display());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
 
 use super::{Workspace, real_path};
@@ -52,6 +52,12 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
         Self { workspace, seen: RefCell::default() }
+    }
+
+    /// Reads a file that must be there.
+    pub fn require(&self, path: &Path) -> Result<Arc<Source>> {
+        let source = self.read(path).and_then(|source| source.context("there is no such file"));
+        source.with_context(|| format!("cannot read {}", path.display()))
     }
 
     pub fn into_dependencies(self) -> Dependencies {

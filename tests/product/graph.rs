@@ -4,7 +4,8 @@ use std::io::Write;
 
 use serde_json::json;
 
-use crate::project::Project;
+use crate::client::Client;
+use crate::project::{Project, document};
 
 const FIRST: &str = r#"{"paper_id": 1, "title": "Mousse", "abstract": ["Sèche."], "references": ["2", "absent"], "domain": ["Botany"]}"#;
 const SECOND: &str = r#"{"paper_id": "2", "title": null, "abstract": "One. Two."}"#;
@@ -49,4 +50,82 @@ fn the_store_and_the_projects_files_are_one_graph() {
         Project::new(&format!("//- a.jsonl\n{FIRST}\n//- b.jsonl\n{SECOND}\n//- citance.toml\ngraph = ['b.jsonl']"));
     project.run(&["graph", "import", "a.jsonl"]);
     assert_eq!(project.json(&["graph", "stats"]), json!({"papers": 2, "edges": 1}));
+}
+
+const RELATIONS: &str = r#"{"1": {"references": ["2"], "cited_by": []}, "2": {"cited_by": ["1"], "references": []}}"#;
+
+fn published(id: usize, title: &str) -> String {
+    let text = [["roof moss dries in @inlineform1 days ( or less ) ."]];
+    json!({"paper_id": id.to_string(), "title": title, "abstract": ["we dry it ."], "text": text, "section_names": ["results"]}).to_string() + "\n"
+}
+
+#[test]
+fn ssn_as_published_is_matched_by_title_and_shown_readably() {
+    let papers = published(1, "drying rates of roof moss") + &published(2, "drying rates of wall moss");
+    let bibliography = "@misc{a, title = {Drying Rates of Roof Moss}, author = {Vale}, year = 2019} @misc{b, title = {Drying Rates of Tree Moss}}";
+    let project = Project::new(&format!(
+        "//- a.tex\n{}//- refs.bib\n{bibliography}",
+        document("Roof moss dries in days \\cite{a,b}.")
+    ));
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(project.path("SSN.zip")).unwrap());
+    for (name, text) in [
+        ("SSN/citation_relations.json", RELATIONS),
+        ("SSN/papers.SSN.jsonl", &papers),
+        ("__MACOSX/SSN/._papers.SSN.jsonl", "junk"),
+    ] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap();
+    assert_eq!(project.run(&["graph", "import", "SSN.zip"]).out, "SSN.zip: 2 papers and 2 reference lists imported\n");
+    let citations = &project.json(&["evidence", "a.tex"])["citations"];
+    assert_eq!([&citations[0]["paper"], &citations[1]["paper"]], [&json!("1"), &json!(null)]);
+    assert_eq!(citations[0]["spans"][0]["text"], "Roof moss dries in ⟨formula⟩ days (or less).");
+
+    let export = || project.run(&["graph", "export", "--full-text"]).out;
+    let first = export();
+    project.write("SSN/papers.SSN.jsonl", papers);
+    project.write("SSN/citation_relations.json", RELATIONS);
+    project.write("SSN/vocab", "the\t9");
+    assert_eq!(
+        [project.run(&["graph", "import", "SSN"]).status, project.run(&["graph", "import", "SSN.zip"]).status],
+        [0, 0]
+    );
+    assert_eq!((export(), project.json(&["graph", "stats"])), (first, json!({"papers": 2, "edges": 1})));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_answers_during_an_import_and_a_killed_one_leaves_a_sound_store() {
+    let project = Project::example();
+    project.write("citance.toml", "");
+    let mut import =
+        project.command().args(["graph", "import", "/dev/stdin"]).stdin(std::process::Stdio::piped()).spawn().unwrap();
+    // Many batches, so that the first is surely written by the time the last is taken, and the input never ends.
+    let papers = project.read("graph.jsonl") + &(0..20_000).map(|id| published(id, "filler")).collect::<String>();
+    import.stdin.as_mut().unwrap().write_all(papers.as_bytes()).unwrap();
+    let mut client = Client::start(&project);
+    let hover = client.request("textDocument/hover", client.at("latex/paper.tex", "|vale2019"));
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("62%"), "{hover}");
+    import.kill().and_then(|()| import.wait()).unwrap();
+    project.write("all.jsonl", papers);
+    assert_eq!(project.run(&["graph", "import", "all.jsonl"]).status, 0);
+    assert_eq!(project.json(&["graph", "stats"])["papers"], 20_004);
+}
+
+#[test]
+fn a_snapshot_has_what_a_manuscript_cites_and_no_full_text_unless_asked() {
+    let project = Project::example();
+    project.write("graph.jsonl", project.read("graph.jsonl") + SECOND);
+    let export = |more: &[&str]| project.run(&[&["graph", "export", "latex/paper.tex"], more].concat()).out;
+    let (thin, whole) = (export(&[]), export(&["--full-text"]));
+    assert_eq!(thin.lines().count(), 4);
+    assert!(!thin.contains("tram depot") && whole.contains("tram depot"));
+    project.run(&["graph", "import", "graph.jsonl"]);
+    project.write("graph.jsonl", thin);
+    let basis = || project.json(&["evidence", "latex/paper.tex"])["citations"][0]["basis"].take();
+    assert_eq!(basis(), "full-text", "a thin snapshot must not hide the store's text");
+    assert_eq!(project.run(&["graph", "remove", "invented-vale-2019"]).status, 0);
+    assert_eq!(basis(), "abstract");
+    project.run(&["graph", "remove", "invented-vale-2019"]).assert_refused("has no paper");
 }

@@ -13,13 +13,18 @@ pub struct Project {
     /// Holds the project, and the graph's store beside it.
     pub outer: TempDir,
     pub folder: PathBuf,
+    pub environment: Vec<(String, String)>,
 }
 
 impl Project {
     /// In `files`, a line `//- name` starts each file.
     pub fn new(files: &str) -> Self {
         let outer = TempDir::new().unwrap();
-        let project = Self { folder: dunce::canonicalize(outer.path()).unwrap().join("my thèse"), outer };
+        let project = Self {
+            folder: dunce::canonicalize(outer.path()).unwrap().join("my thèse"),
+            outer,
+            environment: Vec::new(),
+        };
         // The search for a root stops at the top of a repository.
         fs::create_dir_all(project.path(".git")).unwrap();
         for (name, text) in files.split("//- ").skip(1).map(|file| file.split_once('\n').unwrap()) {
@@ -59,6 +64,7 @@ impl Project {
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_citance"));
         command.current_dir(&self.folder).env("CITANCE_HOME", Path::new(REPOSITORY).join("target/test-home"));
+        command.envs(self.environment.clone());
         command.arg("--graph").arg(self.outer.path().join("graph.sqlite"));
         command
     }

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use crate::cases;
 use crate::client::Client;
-use crate::project::{Outcome, Project, REPOSITORY, items};
+use crate::project::{Outcome, Project, REPOSITORY, column, items};
 
-fn shared(path: &str) -> PathBuf {
+pub fn shared(path: &str) -> PathBuf {
     Path::new(REPOSITORY).join("../shared").join(path)
 }
 
@@ -105,4 +105,59 @@ fn neovim_shows_quotes_and_takes_a_draft() {
         editor.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?)))).output().unwrap(),
     );
     assert!(outcome.status == 0 && outcome.out.contains("all held"), "{outcome:?}");
+}
+
+#[test]
+#[ignore = "needs ../shared; .ci/run runs it"]
+fn a_zotero_export_is_quoted_with_no_graph() {
+    let project = Project::copy_of(&shared("manuscripts/quarto-zotero"));
+    let root = serde_json::from_str::<Value>(&project.read("expected.json")).unwrap()["root"].take();
+    let evidence = project.json(&["evidence", root.as_str().unwrap()]);
+    let (citations, library) = (items(&evidence["citations"]), letters(&project.read("references.bib")));
+    let quotes: Vec<_> = citations.iter().filter_map(|citation| citation["spans"][0]["text"].as_str()).collect();
+    println!("{} of {} citations have quotes", quotes.len(), citations.len());
+    assert!(2 * quotes.len() > citations.len());
+    // A few have TeX in the file, which is decoded.
+    assert!(10 * quotes.iter().filter(|quote| library.contains(&letters(quote))).count() >= 9 * quotes.len());
+}
+
+fn letters(text: &str) -> String {
+    text.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "")
+}
+
+#[test]
+#[ignore = "needs ../shared; .ci/run runs it"]
+fn real_pdfs_give_their_titles_and_sentences() {
+    let corpus = flate2::read::GzDecoder::new(std::fs::File::open(shared("data/clscisumm/papers.jsonl.gz")).unwrap());
+    let corpus: Vec<Value> = serde_json::Deserializer::from_reader(corpus).into_iter().map(Result::unwrap).collect();
+    let project = Project::new("");
+    let report = project.json(&["graph", "add", shared("data/pdfs").to_str().unwrap()]);
+    let (mut titles, mut found, mut all) = (0, 0, 0);
+    assert_eq!(items(&report["added"]).len(), 8, "{report}");
+    for added in items(&report["added"]) {
+        let known = corpus
+            .iter()
+            .find(|paper| added["file"].as_str().unwrap().contains(paper["id"].as_str().unwrap()))
+            .unwrap();
+        let paper = project.json(&["graph", "show", added["paper"].as_str().unwrap()]);
+        titles += usize::from(letters(paper["title"].as_str().unwrap()) == letters(known["title"].as_str().unwrap()));
+        let parts = items(&paper["text"])
+            .iter()
+            .chain([&paper["abstract"]])
+            .filter_map(Value::as_array)
+            .flatten()
+            .chain([&paper["title"]]);
+        let extracted: Vec<_> = parts.map(|sentence| letters(sentence.as_str().unwrap())).collect();
+        let is_scan = known["id"] == "H89-2014";
+        for sentence in column(&known["sentences"], "text")
+            .into_iter()
+            .filter(|text| !is_scan && text.chars().count() > 40)
+            .map(letters)
+        {
+            found += usize::from(extracted.iter().any(|own| own.contains(&sentence)));
+            all += 1;
+        }
+    }
+    println!("{titles} titles; {found} of {all} sentences");
+    assert!(titles >= 7 && 5 * found >= 4 * all);
 }

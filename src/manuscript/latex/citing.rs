@@ -27,15 +27,16 @@ enum Prints {
 }
 
 const MARKS: &str = "cite citep citealp citeyearpar parencite footcite footcitetext smartcite supercite autocite footfullcite notecite pnotecite \
-    fnotecite citeNP shortciteNP fullciteNP maskcite maskcitep maskciteNP maskshortcite maskfullcite citepalias upcite citenum";
+    fnotecite citeNP shortciteNP fullciteNP maskcite maskcitep maskciteNP maskshortcite maskfullcite citepalias mcite mparencite mautocite mfootcite msupercite upcite citenum";
 const WORDS: &str = "citet citealt citeauthor citefullauthor citeyear citetalias textcite citetitle citedate citeurl fullcite bibentry newcite \
     shortcite namecite citeposs citepos posscite possessivecite citeasnoun citeA citeN citeANP citeauthorNP citeyearNP citeauthort citeauthorp \
     shortciteA shortciteN shortciteANP shortciteauthor shortciteauthorNP fullciteA fullciteauthor fullciteauthorNP maskciteA maskcitet \
-    maskciteauthor maskciteyear nptextcite citeonline onlinecite citen inlinecite ocite yrcite gentextcite";
+    maskciteauthor maskciteyear nptextcite citeonline onlinecite citen inlinecite ocite yrcite gentextcite mtextcite";
 const MULTIPLE: &str = "cites parencites footcites footcitetexts smartcites supercites autocites textcites";
 
 impl Citing {
     pub const PLAIN: Self = Self { before: "oo", after: "", repeats: false, prints: Prints::Mark };
+    pub const SILENT: Self = Self { prints: Prints::Nothing, ..Self::PLAIN };
     pub const MULTIPLE: Self = Self { repeats: true, ..Self::PLAIN };
 
     pub fn of(name: &str) -> Option<Self> {
@@ -137,24 +138,22 @@ impl<'a> Reader<'a, '_> {
 
     fn keys(&mut self, group: Tokens<'a>) -> Vec<(String, Span)> {
         let expanded = self.expand_fully(group);
-        let mut keys = Vec::new();
-        let mut in_note = false;
-        // REVTeX lets a key have notes in brackets before it.
-        let outside_notes = expanded.into_iter().filter(|token| {
-            let was_in_note = in_note;
-            in_note = token.is("[") || (in_note && !token.is("]"));
-            !was_in_note && !in_note
-        });
-        for tokens in outside_notes.collect_vec().split(|token| token.is(",")) {
+        let mut keys = Vec::<(String, Span)>::new();
+        let mut was_starred = true;
+        for tokens in without_notes(expanded).split(|token| token.is(",")) {
             if tokens.iter().any(|token| token.kind == Kind::Command || token.is("#")) {
                 self.manuscript.may_cite_more |= !self.input.top.is_package && self.in_document;
                 continue;
             }
-            // A star before a key merges its reference with the one before.
+            // A star before a key merges its reference with the one before. In biblatex, that one names the set.
             let star = tokens
                 .iter()
                 .position(|token| token.kind != Kind::Space)
                 .filter(|&at| tokens[at].is("*") && spelling(tokens) != "*");
+            if let Some((key, span)) = keys.last().filter(|_| self.uses_biblatex && star.is_some() && !was_starred) {
+                self.add_set(key.clone(), span.clone());
+            }
+            was_starred = star.is_some();
             let tokens = tokens[star.map_or(0, |at| at + 1)..]
                 .iter()
                 .filter(|token| !matches!(token.kind, Kind::Open | Kind::Close))
@@ -164,4 +163,16 @@ impl<'a> Reader<'a, '_> {
         }
         keys
     }
+}
+
+/// REVTeX lets a key have notes in brackets before it.
+fn without_notes(tokens: Tokens) -> Tokens {
+    let (mut in_note, mut in_key) = (false, false);
+    let kept = tokens.into_iter().filter(|token| {
+        let is_of_note = in_note || (!in_key && token.is("["));
+        in_note = is_of_note && !token.is("]");
+        in_key = !is_of_note && !token.is(",") && (in_key || token.kind == Kind::Word);
+        !is_of_note
+    });
+    kept.collect()
 }

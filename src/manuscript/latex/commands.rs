@@ -4,6 +4,7 @@ use super::citing::Citing;
 use super::conditionals::Test;
 use super::definitions::Definer;
 use super::includes::Inclusion;
+use crate::text::regex;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -52,6 +53,16 @@ pub enum Command {
     FirstOfTwo,
     Csname,
     ExpandAfter,
+    ForEach,
+    /// `\begingroup` if it opens, or `\endgroup`.
+    Group(bool),
+    Global,
+    AtEnd,
+    EntrySet,
+    /// Prints a full stop, and the space after it if a word follows.
+    Dot,
+    /// The url package's `\path{...}`, which shares its name with TikZ's.
+    Path,
     /// Prints the next command's name.
     Stringify,
 }
@@ -90,10 +101,10 @@ pub fn lookup(name: &str) -> Option<Command> {
         "resizebox" | "multicolumn" | "multirow" | "fontsize" | "fcolorbox" => Inline("smm"),
         "phantom" | "hphantom" | "vphantom" | "detokenize" => Inline("m"),
         "label" | "index" | "glossary" | "tag" | "vspace" | "hspace" | "pagestyle" | "thispagestyle"
-        | "pagenumbering" | "bibliographystyle" | "citestyle" | "setcitestyle" | "selectlanguage" | "includeonly"
-        | "hyphenation" | "graphicspath" | "hypersetup" | "captionsetup" | "lstset" | "tikzset" | "pgfplotsset"
-        | "stepcounter" | "refstepcounter" | "markright" | "linespread" | "setstretch" | "cline" | "typeout"
-        | "message" | "urlstyle" | "enlargethispage" | "chaptermark" | "sectionmark" => Layout("som"),
+        | "pagenumbering" | "bibliographystyle" | "citestyle" | "setcitestyle" | "selectlanguage" | "hyphenation"
+        | "graphicspath" | "hypersetup" | "captionsetup" | "lstset" | "tikzset" | "pgfplotsset" | "stepcounter"
+        | "refstepcounter" | "markright" | "linespread" | "setstretch" | "cline" | "typeout" | "message"
+        | "urlstyle" | "enlargethispage" | "chaptermark" | "sectionmark" => Layout("som"),
         "setlength"
         | "addtolength"
         | "setcounter"
@@ -128,6 +139,16 @@ pub fn lookup(name: &str) -> Option<Command> {
         "texorpdfstring" | "replaced" | "@firstoftwo" => FirstOfTwo,
         "deleted" => Inline("om"),
         "csname" => Csname,
+        "foreach" => ForEach,
+        "begingroup" | "endgroup" => Group(name == "begingroup"),
+        "global" => Global,
+        "AtEndDocument" => AtEnd,
+        "defbibentryset" => EntrySet,
+        "onedot" => Dot,
+        "path" => Path,
+        "twocolumn" => Layout(""),
+        "makebox" | "framebox" => Inline("oo"),
+        "SIrange" | "qtyrange" | "numrange" => Joined("–"),
         "expandafter" => ExpandAfter,
         "string" | "show" | "meaning" => Stringify,
         _ => {
@@ -180,7 +201,7 @@ pub fn environment(name: &str) -> Environment {
         "minipage" => Block("ooom"),
         "multicols" | "spacing" | "otherlanguage" => Block("m"),
         "list" | "adjustwidth" => Block("mm"),
-        name if name.to_lowercase().contains("abstract") => Abstract,
+        name if regex!(r"(?i)abstract(?:s|page|en|env|long|separate)?$").is_match(name) => Abstract,
         _ => Block("o"),
     }
 }

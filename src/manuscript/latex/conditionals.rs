@@ -5,6 +5,7 @@ use super::input::{Token, Tokens, spelling};
 use super::lexer::Kind;
 use super::macros::Meaning;
 use super::reader::Reader;
+use crate::text::regex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Test {
@@ -47,6 +48,8 @@ pub enum Question {
 pub enum Branch {
     Decided,
     Both,
+    /// Both, in the workings of a package's macro, whose `\fi` we may well miss.
+    Internal,
 }
 
 impl Test {
@@ -100,6 +103,7 @@ impl<'a> Reader<'a, '_> {
     pub fn set_switch(&mut self, name: &str, value: bool) {
         // A package sets its switches by its options, which we do not follow.
         let is_certain = !self.is_conditional() && !self.input.top.is_package;
+        self.save_switch(name);
         if self.switches.insert(name.into(), is_certain.then_some(value)).is_none() {
             for (command, test) in [
                 (format!("{name}true"), Test::Set(true)),
@@ -130,22 +134,26 @@ impl<'a> Reader<'a, '_> {
                     && let Some(Meaning::Builtin(Command::If(test))) = self.meaning(next.text)
                 {
                     let outcome = self.decide(next, test);
-                    self.branch(outcome.map(|outcome| !outcome));
+                    self.branch(command, outcome.map(|outcome| !outcome));
                 }
             }
             test => {
                 let outcome = self.decide(command, test);
-                self.branch(outcome);
+                self.branch(command, outcome);
             }
         }
     }
 
-    pub fn branch(&mut self, outcome: Option<bool>) {
+    pub fn branch(&mut self, command: Token<'a>, outcome: Option<bool>) {
         if outcome == Some(false) && !self.skip_branch(true) {
             return;
         }
         self.undecided += usize::from(outcome.is_none());
-        self.branches.push(if outcome.is_some() { Branch::Decided } else { Branch::Both });
+        self.branches.push(match outcome {
+            Some(_) => Branch::Decided,
+            None if command.is_quiet => Branch::Internal,
+            None => Branch::Both,
+        });
     }
 
     pub fn otherwise(&mut self) {
@@ -156,7 +164,13 @@ impl<'a> Reader<'a, '_> {
     }
 
     pub fn end_conditional(&mut self) {
-        self.undecided -= usize::from(self.branches.pop() == Some(Branch::Both));
+        self.undecided -= usize::from(self.branches.pop().is_some_and(|branch| branch != Branch::Decided));
+    }
+
+    pub fn end_conditionals_of_packages(&mut self) {
+        while self.branches.last() == Some(&Branch::Internal) {
+            self.end_conditional();
+        }
     }
 
     /// Skips to the matching `\fi`, or to the `\else` if one is wanted. Returns whether it stopped at an `\else`.
@@ -209,10 +223,12 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// A command that we have not met is taken as undefined in a document. A package asks about other packages.
+    /// A command that we have not met is taken as the author's own switch, unless it looks like an engine's or a package's.
     fn is_defined(&self, name: &str) -> Option<bool> {
         let is_known = self.meaning(name).is_some();
-        (is_known || !self.input.top.is_package).then_some(is_known)
+        let may_be_foreign = self.input.top.is_package
+            || regex!(r"@|^(?:pdf|XeTeX|lua|directlua|eTeX|Umath|bib|hyper|url|tikz|pgf|HCode|the)").is_match(name);
+        (is_known || !may_be_foreign || name == "@undefined").then_some(is_known)
     }
 
     fn same_meaning(&self, a: Token<'a>, b: Token<'a>) -> Option<bool> {
@@ -247,7 +263,7 @@ impl<'a> Reader<'a, '_> {
         match self.answer(question, &subjects) {
             Some(outcome) => self.input.push(if outcome { if_true } else { if_false }),
             None => {
-                self.branch(None);
+                self.branch(command, None);
                 self.input.push([if_true, if_false, vec![Token { text: "fi", ..command }]].concat());
             }
         }

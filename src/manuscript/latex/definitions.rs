@@ -24,6 +24,8 @@ pub enum Definer {
     Def {
         expands: bool,
     },
+    /// etoolbox's `\csdef{name}`.
+    CsDef,
     Let,
     NewIf,
     /// Declares or sets a switch by its name. With no value, the next argument is the value.
@@ -67,6 +69,7 @@ impl Definer {
             "def" | "gdef" => Self::Def { expands: false },
             "edef" | "xdef" => Self::Def { expands: true },
             "let" | "NewCommandCopy" | "RenewCommandCopy" | "DeclareCommandCopy" | "LetLtxMacro" => Self::Let,
+            "csdef" | "csgdef" => Self::CsDef,
             "newif" => Self::NewIf,
             "newtoggle" | "newbool" | "newboolean" | "togglefalse" | "boolfalse" => Self::Switch(Some(false)),
             "toggletrue" | "booltrue" => Self::Switch(Some(true)),
@@ -117,6 +120,11 @@ impl<'a> Reader<'a, '_> {
                 let body = self.input.group()?;
                 let body = if expands { self.expand_fully(body) } else { body };
                 self.define_macro(name, Macro { parameters: pattern_parameters(&pattern), body });
+            }
+            Definer::CsDef => {
+                let name = self.name()?;
+                self.input.push(vec![self.invent(Kind::Command, &name, self.site)]);
+                self.define(Definer::Def { expands: false })?;
             }
             Definer::Let => self.define_alias()?,
             Definer::NewIf => {
@@ -182,7 +190,7 @@ impl<'a> Reader<'a, '_> {
             return;
         }
         definition.body.iter_mut().for_each(|token| token.is_quiet |= is_internal);
-        self.meanings.insert(name.into(), Meaning::Macro(Rc::new(definition)));
+        self.set_meaning(name, Some(Meaning::Macro(Rc::new(definition))));
     }
 
     fn keeps_builtin(&self, name: &str, is_opaque: bool) -> bool {
@@ -206,10 +214,10 @@ impl<'a> Reader<'a, '_> {
         self.input.take_if(|token| token.is("="));
         let target = *self.input.argument()?.first()?;
         match self.meaning(target.text).filter(|_| target.kind == Kind::Command) {
-            Some(meaning) if !self.keeps_builtin(name, false) => drop(self.meanings.insert(name.into(), meaning)),
+            Some(meaning) if !self.keeps_builtin(name, false) => self.set_meaning(name, Some(meaning)),
             // `\let\cite\relax` clears the way for a package's own `\cite`.
             _ if commands::lookup(name).is_some() || matches!(target.text, "undefined" | "@undefined") => {
-                drop(self.meanings.remove(name));
+                self.set_meaning(name, None);
             }
             _ => self.define_macro(name, Macro { parameters: Vec::new(), body: vec![target] }),
         }

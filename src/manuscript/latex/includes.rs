@@ -6,8 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::commands::Command;
 use super::input::{Frame, Token, extent, spelling};
 use super::lexer::Kind;
+use super::macros::Meaning;
 use super::reader::Reader;
 use crate::manuscript::files::{MAX_INCLUDE_DEPTH, MAX_INCLUDES};
 use crate::manuscript::{Backend, Database, Searched, Syntax};
@@ -16,6 +18,9 @@ use crate::text::{Source, Span, regex};
 /// Files of abbreviations that TeX distributions install. They define no keys, so it is no loss if TeX is not here.
 const STRING_FILES: [&str; 6] =
     ["IEEEabrv.bib", "IEEEfull.bib", "abbrv.bib", "mrabbrev.bib", "acmart.bib", "apj-jour.bib"];
+
+/// Files of the distribution that documents are known to read after their preamble.
+const TEX_FILES: [&str; 7] = ["glyphtounicode", "epsf", "xy", "xypic", "amssym", "amssym.def", "insbox"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Inclusion {
@@ -37,6 +42,9 @@ pub enum Inclusion {
     Resource,
     /// `\putbib[a,b]`
     OptionalBibliography,
+    /// `\externaldocument`, which can bring another document's keys.
+    External,
+    IncludeOnly,
 }
 
 impl Inclusion {
@@ -52,6 +60,8 @@ impl Inclusion {
             "PassOptionsToPackage" => Self::Options,
             "bibliography" | "nobibliography" | "defaultbibliography" | "bibselect" => Self::Bibliography,
             "addbibresource" | "addglobalbib" | "addsectionbib" => Self::Resource,
+            "externaldocument" | "externalcitedocument" => Self::External,
+            "includeonly" => Self::IncludeOnly,
             "putbib" | "newrefsection" => Self::OptionalBibliography,
             _ => return None,
         })
@@ -119,6 +129,11 @@ impl<'a> Reader<'a, '_> {
                     names.rsplit(',').for_each(|name| self.load_package(name.trim(), inclusion, &spelling(&options)));
                 }
             }
+            Inclusion::External | Inclusion::IncludeOnly => {
+                self.input.skip("om");
+                self.may_borrow_bibliography |= inclusion == Inclusion::External;
+                self.has_include_only |= inclusion == Inclusion::IncludeOnly;
+            }
             Inclusion::Options => {
                 let (options, package) = (self.name()?, self.name()?);
                 self.note_backend(&package, &options);
@@ -171,7 +186,10 @@ impl<'a> Reader<'a, '_> {
                 if spans.is_empty()
                     && (STRING_FILES.contains(&file.as_str())
                         || self.is_conditional()
-                        || self.input.top.is_package) => {}
+                        || self.input.top.is_package) =>
+            {
+                self.may_borrow_bibliography = true
+            }
             Ok(spans) if spans.is_empty() => {
                 self.manuscript.add_missing(place, format!("the bibliography {file} was not found"), true);
             }
@@ -222,6 +240,9 @@ impl<'a> Reader<'a, '_> {
     /// Reads the definitions of a package or class that is part of the project.
     fn load_package(&mut self, name: &str, inclusion: Inclusion, options: &str) {
         self.note_backend(name, options);
+        if name == "todonotes" && options.contains("disable") {
+            self.set_meaning("todo", Some(Meaning::Builtin(Command::Layout("om"))));
+        }
         let file = format!("{name}.{}", if inclusion == Inclusion::Class { "cls" } else { "sty" });
         // These are understood without reading them, and projects often carry copies.
         let is_understood =
@@ -273,7 +294,13 @@ impl<'a> Reader<'a, '_> {
                 return self.open_file(Frame { imports, is_package: self.input.top.is_package, ..self.frame(&span) });
             }
             // A preamble also reads files of the TeX distribution, which need not be installed here.
-            Ok(None) if !self.in_document || self.is_conditional() => return,
+            Ok(None)
+                if !self.in_document || self.is_conditional() || TEX_FILES.contains(&name.trim_end_matches(".tex")) =>
+            {
+                return;
+            }
+            // A chapter that is left out need not be there.
+            Ok(None) if is_division && self.has_include_only => return self.manuscript.may_cite_more = true,
             Ok(None) => format!("{name} was not found"),
             Err(error) => format!("cannot read {name}: {error:#}"),
         };
@@ -316,7 +343,7 @@ impl<'a> Reader<'a, '_> {
 
     /// The folders of `\input@path`, which is a list of groups.
     fn input_path(&self) -> Vec<PathBuf> {
-        let Some(super::macros::Meaning::Macro(path)) = self.meanings.get("input@path") else { return Vec::new() };
+        let Some(Meaning::Macro(path)) = self.meanings.get("input@path") else { return Vec::new() };
         path.body
             .split(|token| token.kind == Kind::Close)
             .map(|folder| self.root.folder.join(spelling(folder)))

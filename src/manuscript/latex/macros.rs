@@ -177,6 +177,28 @@ impl<'a> Reader<'a, '_> {
         self.input.push(held);
     }
 
+    /// TikZ's `\foreach \x in {a,b} {...}`, for a list that is written out.
+    pub fn for_each(&mut self, call: Token<'a>) -> Option<()> {
+        let variable = self.input.take_if(|token| token.kind == Kind::Command)?;
+        self.set_meaning(variable.text, None);
+        self.input.take_if(|token| token.text == "in")?;
+        let list = self.input.group().filter(|list| !spelling(list).contains("..."))?;
+        let body = self.input.group().filter(|body| body.len() * list.len() <= MAX_EXPANSION)?;
+        let sign = |kind, text| Token { kind, text, depth: call.depth + 1, ..call };
+        let round = |item: &[Token<'a>]| {
+            let item = item.iter().skip_while(|token| token.kind == Kind::Space).copied().collect();
+            [
+                vec![sign(Kind::Command, "def"), variable, sign(Kind::Open, "{")],
+                item,
+                vec![sign(Kind::Close, "}")],
+                body.clone(),
+            ]
+            .concat()
+        };
+        self.input.push(list.split(|token| token.is(",")).flat_map(round).collect());
+        Some(())
+    }
+
     /// A token that stands nowhere in the source. Its place is that of the command that made it.
     pub fn invent(&self, kind: Kind, text: &str, origin: Token<'a>) -> Token<'a> {
         Token { kind, text: self.sources.alloc(Source::new("", text)).text(), ..origin }

@@ -8,7 +8,9 @@ mod conditionals;
 mod definitions;
 mod includes;
 mod input;
+mod items;
 mod lexer;
+mod locality;
 mod macros;
 mod outline;
 mod reader;
@@ -32,7 +34,7 @@ pub(super) fn read(root: &Root, files: &dyn Files, manuscript: &mut Manuscript) 
 
 /// Whether the text has a preamble or a body of its own.
 pub(super) fn may_be_root(text: &str) -> bool {
-    regex!(r"(?m)^[^%\n]*\\(?:document(?:class|style)\b|begin\s*\{document\})").is_match(text)
+    regex!(r"(?m)^[^%\n]*\\(?:document(?:class|style)\b|(?:begin|end)\s*\{document\})").is_match(text)
 }
 
 /// Whether the text opens as a whole document does, of a class that is not for parts of others.

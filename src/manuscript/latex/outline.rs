@@ -7,7 +7,7 @@ use std::ops::Range;
 use tree_sitter::{Node, Parser, Tree};
 
 use crate::manuscript::{Format, Manuscript, Slot};
-use crate::text::{Source, Span};
+use crate::text::{Source, Span, regex};
 
 pub fn slot(manuscript: &Manuscript) -> Slot {
     let landmarks = &manuscript.landmarks;
@@ -26,11 +26,14 @@ pub fn slot(manuscript: &Manuscript) -> Slot {
     let is_inside = |text: &Span| {
         text.path() != opening.path() || container.as_ref().is_none_or(|(_, body)| body.contains(&text.range.start))
     };
-    let mut slot = match (manuscript.abstract_text().filter(is_inside), &container) {
+    let mut slot = match (manuscript.abstract_text(container.is_some()).filter(is_inside), &container) {
         (Some(text), _) => {
             let end =
                 container.as_ref().filter(|_| text.path() == opening.path()).map_or(usize::MAX, |(_, body)| body.end);
-            Slot::new(whole_nodes(&text.source.span(text.range.start..text.range.end.min(end))), Format::Latex)
+            let slot =
+                Slot::new(whole_nodes(&text.source.span(text.range.start..text.range.end.min(end))), Format::Latex);
+            let (before, after) = unpaired_conditionals(slot.span.text());
+            slot.framed(before, after)
         }
         (None, Some((_, body))) => placeholder(&opening.source.span(body.clone())),
         (None, None) if opening.range.is_empty() => {
@@ -67,8 +70,7 @@ fn container(tree: &Tree, opening: &Span) -> Option<(Range<usize>, Range<usize>)
 
 /// A body with no running text. Words such as "TODO" are an abstract still; comments and commands stay.
 fn placeholder(body: &Span) -> Slot {
-    let words =
-        crate::text::regex!(r"(?m)^[ \t]*([^%\\\s][^%\\\r\n]*)").captures(body.text()).and_then(|found| found.get(1));
+    let words = regex!(r"(?m)^[ \t]*([^%\\\s][^%\\\r\n]*)").captures(body.text()).and_then(|found| found.get(1));
     let start = body.range.start;
     match words {
         Some(words) => Slot::new(
@@ -80,6 +82,21 @@ fn placeholder(body: &Span) -> Slot {
             Slot::new(body.source.span(start..start), Format::Latex).framed("\n", after)
         }
     }
+}
+
+/// What a replacement must say before and after itself in place of the `\fi`s and the `\if`s that the old text left unpaired.
+fn unpaired_conditionals(old: &str) -> (String, String) {
+    let (mut closed, mut open) = (String::new(), Vec::new());
+    for found in
+        regex!(r"(?m)%.*|\\%|\\(?:fi\b|if[a-zA-Z]*(?:\\[a-zA-Z]+)*\{?)").find_iter(old).map(|found| found.as_str())
+    {
+        match found {
+            "\\fi" if open.pop().is_none() => closed.push_str("\\fi "),
+            _ if found.starts_with("\\if") && found != "\\iff" && !found.ends_with('{') => open.push("\\iftrue"),
+            _ => {}
+        }
+    }
+    (closed, open.concat())
 }
 
 /// Widens the span so that it cuts through no group or formula.

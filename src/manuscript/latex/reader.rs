@@ -7,8 +7,9 @@ use typed_arena::Arena;
 
 use super::commands::{Command, Environment};
 use super::conditionals::Branch;
-use super::input::{Frame, Input, Token};
+use super::input::{Frame, Input, Token, Tokens};
 use super::lexer::Kind;
+use super::locality::Saved;
 use super::macros::Meaning;
 use super::structure::Scope;
 use super::writing::Math;
@@ -34,6 +35,12 @@ pub struct Reader<'a, 'm> {
     /// `None` is a switch whose value only a real build could tell.
     pub switches: HashMap<String, Option<bool>>,
     pub short_verb: Option<&'a str>,
+    /// One for each open group.
+    pub saved: Vec<Saved<'a>>,
+    /// The definition being made outlasts its group.
+    pub is_global: bool,
+    /// A brace here would open an argument and not a group.
+    pub expects_argument: bool,
 
     pub branches: Vec<Branch>,
     /// How many of the open branches are read without knowing that they are taken.
@@ -48,7 +55,8 @@ pub struct Reader<'a, 'm> {
     pub expanded_at_site: usize,
     pub cited_at_site: HashSet<(String, usize)>,
     /// The key of each `\bibitem`, and the first paragraph of its text.
-    pub items: Vec<(Span, usize)>,
+    pub items: Vec<(String, Span, usize)>,
+    pub at_end: Tokens<'a>,
 
     pub in_document: bool,
     /// How many subfiles are open, each with a `document` environment of its own.
@@ -59,6 +67,9 @@ pub struct Reader<'a, 'm> {
     pub is_finished: bool,
     pub uses_biblatex: bool,
     pub has_unread_bibliography: bool,
+    /// It may get its keys in a way that we cannot follow, if it turns out to name no bibliography.
+    pub may_borrow_bibliography: bool,
+    pub has_include_only: bool,
 }
 
 impl<'a, 'm> Reader<'a, 'm> {
@@ -82,6 +93,9 @@ impl<'a, 'm> Reader<'a, 'm> {
             environments: HashMap::new(),
             switches: HashMap::new(),
             short_verb: None,
+            saved: Vec::new(),
+            is_global: false,
+            expects_argument: false,
             branches: Vec::new(),
             undecided: 0,
             scopes: Vec::new(),
@@ -91,6 +105,7 @@ impl<'a, 'm> Reader<'a, 'm> {
             expanded_at_site: 0,
             cited_at_site: HashSet::new(),
             items: Vec::new(),
+            at_end: Vec::new(),
             // A chapter on its own has no `\begin{document}` to wait for.
             in_document: !super::may_be_root(source.text()),
             inner_documents: 0,
@@ -99,6 +114,8 @@ impl<'a, 'm> Reader<'a, 'm> {
             is_finished: false,
             uses_biblatex: false,
             has_unread_bibliography: false,
+            may_borrow_bibliography: false,
+            has_include_only: false,
         }
     }
 
@@ -111,7 +128,9 @@ impl<'a, 'm> Reader<'a, 'm> {
         }
         self.collect_items();
         let Manuscript { references, missing, .. } = self.manuscript;
-        let is_declared = self.is_whole || !references.databases.is_empty() || !references.items.is_empty();
+        let is_declared = (self.is_whole && !self.may_borrow_bibliography)
+            || !references.databases.is_empty()
+            || !references.items.is_empty();
         references.are_complete =
             is_declared && !self.has_unread_bibliography && !missing.iter().any(|missing| missing.is_bibliography);
     }
@@ -129,11 +148,14 @@ impl<'a, 'm> Reader<'a, 'm> {
                 }
                 Some(token) => {
                     if is_from_file {
+                        self.end_conditionals_of_packages();
                         self.site = token;
                         self.expanded_at_site = 0;
                         self.cited_at_site.clear();
                     }
+                    let was_global = self.is_global;
                     self.handle(token);
+                    self.is_global &= !was_global || matches!(token.text, "long" | "expandafter" | " ");
                 }
                 None => self.close_file(),
             }
@@ -142,6 +164,10 @@ impl<'a, 'm> Reader<'a, 'm> {
     }
 
     fn handle(&mut self, token: Token<'a>) {
+        if !matches!(token.kind, Kind::Space | Kind::Open) {
+            self.expects_argument =
+                token.is("]") || (token.kind == Kind::Command && self.meaning(token.text).is_none());
+        }
         match token.kind {
             Kind::Command => match self.meaning(token.text) {
                 // A package's macros are only of use when the document calls them.
@@ -155,7 +181,7 @@ impl<'a, 'm> Reader<'a, 'm> {
                     }
                 }
                 Some(Meaning::Builtin(command)) => self.execute(token, command),
-                None if self.is_foreign_conditional(token.text) => self.branch(None),
+                None if self.is_foreign_conditional(token.text) => self.branch(token, None),
                 None => self.write_command(token),
             },
             Kind::Open => self.open_group(),
@@ -171,6 +197,7 @@ impl<'a, 'm> Reader<'a, 'm> {
     fn execute(&mut self, token: Token<'a>, command: Command) {
         match command {
             Command::Define(definer) => {
+                self.is_global |= matches!(token.text, "gdef" | "xdef" | "csgdef");
                 self.define(definer);
                 self.leave_behind(token);
             }
@@ -190,15 +217,23 @@ impl<'a, 'm> Reader<'a, 'm> {
             Command::EndInput => self.end_input(),
             Command::Csname => self.build_command(token),
             Command::ExpandAfter => self.expand_after(),
+            Command::Global => self.is_global = true,
+            Command::AtEnd => self
+                .at_end
+                .extend(self.input.group().into_iter().flatten().map(|token| Token { is_quiet: true, ..token })),
             _ if self.input.top.is_package => {}
+            Command::Group(true) => self.begin_local(),
+            Command::Group(false) => self.end_local(),
+            Command::ForEach => _ = self.for_each(token),
+            Command::EntrySet => _ = self.define_set(token),
             Command::Cite(citing) => self.cite(token, citing),
-            Command::BibItem(signature) => self.begin_item(signature),
+            Command::BibItem(signature) => _ = self.begin_item(signature),
             Command::Begin => self.begin_environment(token),
             Command::End => self.end_environment(token),
             Command::Heading(level) => self.begin_heading(level),
             Command::Appendix => self.in_appendix = true,
             Command::Title => self.begin_title(),
-            Command::MakeTitle => self.manuscript.landmarks.predecessor = Some(self.site.span()),
+            Command::MakeTitle => self.manuscript.landmarks.predecessor = Some(self.since(self.site)),
             Command::Abstract => self.begin_abstract_command(),
             Command::Aside(signature) => self.begin_aside(token, signature),
             other => self.write_builtin(token, other),

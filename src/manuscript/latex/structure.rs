@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::citing::Citing;
 use super::commands::{self, Environment};
-use super::input::{Frame, Token, extent, spelling};
+use super::input::{Frame, Token, spelling};
 use super::lexer::Kind;
 use super::macros::Meaning;
 use super::reader::Reader;
 use super::writing::Math;
-use crate::manuscript::{Item, Part};
+use crate::manuscript::Part;
 use crate::text::{Span, regex};
 
 /// How far down the open scopes a closing brace or `\end` looks for its partner.
@@ -32,6 +32,8 @@ enum Opener {
 #[derive(Clone, Copy)]
 enum Purpose<'a> {
     Nothing,
+    /// Ends what was defined in it.
+    Local,
     Block,
     Math,
     /// Text of another part. Its command, if it has one, is cut from the sentence around it.
@@ -44,7 +46,12 @@ enum Purpose<'a> {
 impl<'a> Reader<'a, '_> {
     pub fn open_group(&mut self) {
         self.keep_lead();
-        self.scopes.push(Scope { opener: Opener::Brace, purpose: Purpose::Nothing });
+        let is_group = !self.expects_argument && !self.input.top.is_package;
+        if is_group {
+            self.begin_local();
+        }
+        self.scopes
+            .push(Scope { opener: Opener::Brace, purpose: if is_group { Purpose::Local } else { Purpose::Nothing } });
     }
 
     pub fn close_group(&mut self) {
@@ -56,15 +63,21 @@ impl<'a> Reader<'a, '_> {
             .rev()
             .take(MAX_UNCLOSED)
             .find(|(_, scope)| !matches!(scope.opener, Opener::Environment(_)));
-        if let Some((at, Scope { opener: Opener::Brace, purpose })) = open {
-            if matches!(purpose, Purpose::Nothing) { drop(self.scopes.remove(at)) } else { self.close_scopes(at) }
+        match open {
+            Some((at, &Scope { opener: Opener::Brace, purpose: purpose @ (Purpose::Nothing | Purpose::Local) })) => {
+                self.scopes.remove(at);
+                self.fulfil(purpose);
+                self.expects_argument = matches!(purpose, Purpose::Nothing);
+            }
+            Some((at, Scope { opener: Opener::Brace, .. })) => self.close_scopes(at),
+            _ => {}
         }
     }
 
     pub fn open_file(&mut self, frame: Frame<'a>) {
         let name = frame.source.path().file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_abstract = self.in_document
-            && regex!(r"^[\d_ -]*abstract").is_match(&name)
+            && regex!(r"^[\d_ -]*abstract(?:[_ -]?(?:en|eng|english|page|text|\d+))?$").is_match(&name)
             && self.manuscript.prose.part() != Part::Abstract;
         if is_abstract {
             self.end_paragraph();
@@ -102,6 +115,7 @@ impl<'a> Reader<'a, '_> {
     fn fulfil(&mut self, purpose: Purpose<'a>) {
         match purpose {
             Purpose::Nothing => {}
+            Purpose::Local => self.end_local(),
             Purpose::Block => self.end_paragraph(),
             Purpose::Math => self.end_math(),
             Purpose::Part(opened) => {
@@ -297,7 +311,11 @@ impl<'a> Reader<'a, '_> {
             self.input.top.pending.clear();
             self.input.top.unread.start = self.input.top.unread.end;
         } else if !self.is_conditional() {
-            self.is_finished = true;
+            // All that is left to read is what `\AtEndDocument` was given.
+            self.input.below.clear();
+            self.input.top.unread.start = self.input.top.unread.end;
+            self.input.top.pending.clear();
+            self.input.push(std::mem::take(&mut self.at_end));
         }
     }
 
@@ -322,23 +340,5 @@ impl<'a> Reader<'a, '_> {
         let (start, length) = (self.input.top.unread.start, text.find(&end).unwrap_or(text.len()));
         self.input.skip_raw((length + end.len()).min(text.len()));
         Some(self.input.top.source.span(start..start + length))
-    }
-
-    pub fn begin_item(&mut self, signature: &str) {
-        self.end_paragraph();
-        self.input.skip(signature);
-        let key = self.input.group().and_then(|key| extent(&key));
-        self.items.extend(key.map(|key| (key, self.manuscript.prose.paragraphs.len())));
-    }
-
-    pub fn collect_items(&mut self) {
-        let prose = &self.manuscript.prose;
-        let ends = self.items.iter().skip(1).map(|&(_, first)| first).chain([prose.paragraphs.len()]);
-        for ((key, first), end) in self.items.iter().zip(ends) {
-            let length =
-                prose.paragraphs[*first..end].iter().take_while(|paragraph| paragraph.part == Part::Label).count();
-            let blocks = prose.texts(*first..first + length, Part::Label).collect();
-            self.manuscript.references.items.push(Item { key: key.clone(), blocks });
-        }
     }
 }

@@ -19,6 +19,7 @@ const SYMBOLS: &str = "\
     nu ν xi ξ pi π rho ρ sigma σ tau τ upsilon υ phi φ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ \
     Pi Π Sigma Σ Phi Φ Psi Ψ Omega Ω times × cdot · pm ± le ≤ leq ≤ ge ≥ geq ≥ ne ≠ neq ≠ ll ≪ gg ≫ approx ≈ sim ∼ propto ∝ \
     infty ∞ to → rightarrow → leftarrow ← leftrightarrow ↔ Rightarrow ⇒ in ∈ subset ⊂ cup ∪ cap ∩ sum ∑ prod ∏ int ∫ \
+    kilo k milli m micro µ centi c meter m metre m gram g second s per / celsius °C \
     subseteq ⊆ notin ∉ forall ∀ exists ∃ colon : mapsto ↦ equiv ≡ dotsc … dotsb … \
     partial ∂ nabla ∇ sqrt √ ell ℓ circ ° prime ′ mid | langle ⟨ rangle ⟩ log log ln ln exp exp max max min min sin sin cos cos";
 

@@ -133,6 +133,29 @@ fn a_draft_replaces_the_running_text_and_nothing_around_it() {
 }
 
 #[test]
+fn a_draft_leaves_lists_conditionals_and_keywords_whole() {
+    let check = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|text| format!("\\newif\\ifa\\begin{{abstract}}\n{text}\n\\end{{abstract}}"));
+        check_draft(&old, &new);
+    };
+    check("We dry moss. We show:\n\\begin{itemize}\\item one thing,\n\\item more.\\end{itemize}", "A draft.");
+    check("We dry moss.\n\nWe also find that (TODO)", "A draft.");
+    check(r"It is \ifa hidden.\else shown.\fi", r"A draft.\iftrue\fi");
+    check(r"\ifa It hides.\else It shows.\fi\ More is here.", r"\ifa It hides.\else \fi A draft.");
+    check("Old text.\\\\\n\\textbf{Keywords:} moss, roofs.", "A draft.\\\\\n\\textbf{Keywords:} moss, roofs.");
+    check_draft(
+        "\\section*{Abstract} Old text.\n\n\\tableofcontents\n\nWe were funded.",
+        "\\section*{Abstract} A draft.\n\n\\tableofcontents\n\nWe were funded.",
+    );
+}
+
+#[test]
+fn not_all_that_is_called_abstract_is_one() {
+    let project = "//- main.tex\n\\documentclass{a}\\begin{document}\\input{abstract-syntax}\\begin{abstractsyntax}It is a tree.\\end{abstractsyntax}\n//- abstract-syntax.tex\nIt has rules.";
+    assert!(read(project).slot().existing().is_none());
+}
+
+#[test]
 fn a_draft_fills_an_empty_place_or_makes_one() {
     check_draft("\\begin{abstract}\n% later\n\\end{abstract}", "\\begin{abstract}\nA draft.\n% later\n\\end{abstract}");
     check_draft(r"\begin{abstract}\end{abstract}", "\\begin{abstract}\nA draft.\n\\end{abstract}");

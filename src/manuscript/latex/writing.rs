@@ -194,6 +194,13 @@ impl<'a> Reader<'a, '_> {
                 }
             }
             Command::Verbatim(signature) => self.write_verbatim(token, signature),
+            Command::Path if self.input.raw().is_some_and(|text| text.starts_with('{')) => {
+                self.write_verbatim(token, "")
+            }
+            Command::Dot => {
+                self.write(Token { is_quiet: false, ..token }, ".");
+                self.write_builtin(token, Command::Xspace);
+            }
             Command::Href => {
                 self.keep_lead();
                 self.input.skip("o");

@@ -34,8 +34,9 @@ pub fn pandoc(text: &str) -> Vec<Group> {
             (found.get_match().range(), found.iter().skip(1).flatten().map(|key| key.range()).collect_vec());
         let before = &text[..whole.start];
         // An e-mail address, unless this is the second of `@a@b`.
-        let follows_word = before.strip_suffix('.').unwrap_or(before).ends_with(char::is_alphanumeric)
-            || (before.ends_with('.') && !before.ends_with("..."));
+        let follows_word =
+            before.strip_suffix('.').unwrap_or(before).trim_end_matches('*').ends_with(char::is_alphanumeric)
+                || (before.ends_with('.') && !before.ends_with("..."));
         if follows_word && groups.last().is_none_or(|last| last.range.end != whole.start) {
             continue;
         }

@@ -63,9 +63,11 @@ impl Reader<'_> {
                         });
                     }
                 }
-                "title" if self.manuscript.title.is_empty() => {
-                    self.manuscript.title = metadata.value["title"].as_str().unwrap_or_default().into();
-                    self.manuscript.landmarks.title = Some(source.span(field.whole));
+                "title" => {
+                    if self.manuscript.title.is_empty() {
+                        self.manuscript.title = metadata.value["title"].as_str().unwrap_or_default().into();
+                        self.manuscript.landmarks.title = Some(source.span(field.whole));
+                    }
                     self.read_value(&value, Part::Label);
                 }
                 "abstract" => {

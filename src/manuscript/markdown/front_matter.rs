@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde_yaml_ng::Value;
+use serde_yaml_ng::{Mapping, Value};
 
 use crate::text::{Problem, Span, regex};
 
@@ -10,6 +10,7 @@ use crate::text::{Problem, Span, regex};
 pub struct Metadata {
     pub span: Span,
     pub value: Value,
+    /// Why the field that names the bibliography cannot be read.
     pub error: Option<Problem>,
 }
 
@@ -23,7 +24,7 @@ pub struct Field<'a> {
 /// The YAML of each metadata block. Pandoc allows one after any blank line, but not in code.
 pub fn blocks(text: &str) -> Vec<Range<usize>> {
     let block = regex!(
-        r"(?mR)(?:\A\u{feff}?\s*|\n[ \t\r]*\n)---[ \t]*\r?\n((?:#.*\r?\n)*[\w'\x22-][^\r\n]*:(?s:.*?))^(?:---|\.\.\.)[ \t]*$"
+        r"(?mR)(?:\A\u{feff}?\s*|\n[ \t\r]*\n)---[ \t]*\r?\n((?:#.*\r?\n\s*)*[\w'\x22-][^\r\n]*:(?s:.*?))^(?:---|\.\.\.)[ \t]*$"
     );
     let (mut fences, mut counted) = (0, 0);
     let outside_code = |yaml: &Range<usize>| {
@@ -35,23 +36,29 @@ pub fn blocks(text: &str) -> Vec<Range<usize>> {
 }
 
 impl Metadata {
+    /// Pandoc allows what YAML does not, such as tabs and a repeated key. So a block that fails is read field by field.
     pub fn parse(span: Span) -> Self {
-        let (value, error) = match serde_yaml_ng::from_str(span.text()) {
-            Ok(value) => (value, None),
-            Err(error) => {
-                let at = span.range.start
-                    + span.text().floor_char_boundary(error.location().map_or(0, |location| location.index()));
-                let cause = regex!(r" at line \d+ column \d+").replace_all(&error.to_string(), "").into_owned();
-                (
-                    Value::Null,
-                    Some(Problem {
-                        span: span.source.span(at..at),
-                        message: format!("this YAML cannot be read: {cause}"),
-                    }),
-                )
+        if let Ok(value) = serde_yaml_ng::from_str(span.text()) {
+            return Self { span, value, error: None };
+        }
+        let whole = Self { span, value: Value::Null, error: None };
+        let (mut values, mut error) = (Mapping::new(), None);
+        for field in whole.fields() {
+            let written = whole.span.source.span(field.whole);
+            match serde_yaml_ng::from_str::<Mapping>(&written.text().replace('\t', " ")) {
+                Ok(value) => values.extend(value),
+                // Each item of `references` is read alone later.
+                Err(_) if field.name == "references" => {
+                    values.extend([(field.name.into(), Value::Sequence(Vec::new()))])
+                }
+                Err(cause) if written.text().contains("bibliography") => {
+                    let cause = regex!(r" at line \d+ column \d+").replace_all(&cause.to_string(), "").into_owned();
+                    error = Some(Problem { span: written, message: format!("this YAML cannot be read: {cause}") });
+                }
+                Err(_) => {}
             }
-        };
-        Self { span, value, error }
+        }
+        Self { value: values.into(), error, ..whole }
     }
 
     pub fn fields(&self) -> Vec<Field<'_>> {

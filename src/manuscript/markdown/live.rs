@@ -11,8 +11,11 @@ use crate::text::regex;
 const LITERAL_DIRECTIVES: &str = "code code-block code-cell sourcecode literalinclude math raw mermaid eval-rst include bibliography toctree csv-table";
 
 pub fn parser(text: &str) -> Parser<'_> {
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_MATH
+        | Options::ENABLE_DEFINITION_LIST;
     Parser::new_ext(text, options)
 }
 
@@ -43,9 +46,13 @@ pub fn common_mark(text: &str, metadata: &[Range<usize>], flavour: Flavour) -> S
     }
     // Pandoc reads Markdown inside HTML blocks, and CommonMark does not.
     let lines = regex!(
-        r"(?mR)^[ \t]*(?::::.*|\+\+\+.*|\([\w:.-]+\)=[ \t]*|\{\{<.*>\}\}[ \t]*|</?(?:div|center|details|summary|figure|figcaption|section|aside|p)\b[^<>]*>[ \t]*)$"
+        r"(?mR)^[ \t]*(?::::.*|\+\+\+.*|\([\w:.-]+\)=[ \t]*|\{\{<.*>\}\}[ \t]*|(?:<summary>[^<>@]*</summary>|</?(?:div|center|details|summary|figure|figcaption|section|aside|p)\b[^<>]*>[ \t]*)+)$"
     );
     mask.blank_matches(lines, text, 0..text.len());
+    // Pandoc's lists can be lettered, and their later paragraphs would pass for code.
+    for marker in regex!(r"(?m)^[ \t]*([a-z#])[.)][ \t]").captures_iter(text).filter_map(|found| found.get(1)) {
+        mask.0[marker.start()] = b'1';
+    }
     if flavour == Flavour::Myst {
         unfence_directives(text, &mut mask);
     }
@@ -112,6 +119,8 @@ pub fn citing_text(text: &str) -> String {
                 }
                 mask.blank(from..range.end);
             }
+            // To Pandoc, a dollar sign before a digit is money.
+            Event::InlineMath(_) if text[range.end..].starts_with(|c: char| c.is_ascii_digit()) => {}
             Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) | Event::InlineHtml(_) => mask.blank(range),
             Event::Start(Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. }) => mask.blank(range),
             Event::Start(
@@ -127,8 +136,8 @@ pub fn citing_text(text: &str) -> String {
     let dead = regex!(
         r#"(?sx) <!--.*?--> | <script\b.*?</script> | <style\b.*?</style> | <pre\b.*?</pre> | </?[a-zA-Z][a-zA-Z0-9]*(?:\s+[\w-]+=(?:"[^"]*"|'[^']*'))+\s*/?>
                | \{\{<.*?>\}\} | \$\$[^$]+\$\$
-               | \\begin\{(?:equation|align|gather|eqnarray|tabular|table|figure|verbatim)\*?\}.*?\\end\{\w+\*?\}
-               | \\[a-zA-Z]+\*?(?:\{[^{}\n]*\})+ | \\[@\\]
+               | \\begin\{\w+\*?\}.*?\\end\{\w+\*?\} | `[^`\n]+` | \([^()\n]*/@[^()\s]*\) | [\s{](?:fig-alt|alt|title|data-[\w-]+)="[^"]*"
+               | \\[a-zA-Z]+\*?(?:\[[^\[\]\n@]*\])?(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\})+ | \\[@\\]
                | (?:^|[\s(<"'*])(?:(?:https?|ftp)://|www\.)[^\s\]>]+"#
     );
     mask.blank_matches(dead, &text, 0..text.len());

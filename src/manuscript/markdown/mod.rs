@@ -120,10 +120,7 @@ impl Reader<'_> {
     /// Takes in the bibliographies that a block of metadata names, which are relative to `folder`.
     fn apply(&mut self, metadata: &Metadata, folder: &Path) {
         if let Some(error) = &metadata.error {
-            if regex!(r"(?m)^\s*(?:bibliography|references)\s*:").is_match(metadata.span.text()) {
-                self.manuscript.add_missing(error.span.clone(), error.message.clone(), true);
-            }
-            return;
+            self.manuscript.add_missing(error.span.clone(), error.message.clone(), true);
         }
         for name in metadata.bibliographies() {
             self.add_database(&name, folder, metadata.place_of(&name));
@@ -184,11 +181,12 @@ impl Reader<'_> {
             r"(?mx) \{[^{}\n]*\#([\w:.-]+)[^{}\n]*\}
                   | ^\(([\w:.-]+)\)=
                   | ^\s*(?::(?:label|name):|(?:\#|%%|//)\|\s*label:)\s*([\w:.-]+)
-                  | ^\s*\(?@([\w-]+)\)\s"
+                  | ^\s*\(?@([\w-]+)\)\s
+                  | \n\s*\n@([\w-]+)\.[\ \t]"
         );
         for found in label.captures_iter(text) {
             // `@name` can mean any label in MyST. Elsewhere a section may share its plain name with a key.
-            let is_example = found.get(4).is_some();
+            let is_example = found.get(4).or(found.get(5)).is_some();
             let name = found.iter().skip(1).flatten().map(|name| name.as_str());
             let is_reference = |name: &&str| {
                 is_example || self.project.flavour == Flavour::Myst || is_prefixed(name, QUARTO_KINDS.split(' '), '-')

@@ -21,7 +21,7 @@ pub fn slot(manuscript: &Manuscript) -> Slot {
             }
         }
         (Some(heading), _) => {
-            let slot = match manuscript.abstract_text().filter(|text| text.path() == heading.path()) {
+            let slot = match manuscript.abstract_text(false).filter(|text| text.path() == heading.path()) {
                 Some(text) => Slot::new(whole_lines(&text), Format::Markdown),
                 None => Slot::new(heading.source.span(heading.range.end..heading.range.end), Format::Markdown)
                     .framed("\n\n", ""),

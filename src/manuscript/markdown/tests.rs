@@ -74,7 +74,7 @@ fn a_readme_does_not_get_its_projects_bibliography() {
 
 #[test]
 fn broken_front_matter_is_reported_at_its_place() {
-    let manuscript = markdown("---\nbibliography: r.bib\ntitle: A: B\n---\n[@a]");
+    let manuscript = markdown("---\ntitle: A: B\nbibliography: [r.bib\n---\n[@a]");
     assert_eq!((manuscript.keys().as_str(), manuscript.missing[0].problem.span.line_column().0), ("a", 3));
 }
 
@@ -87,6 +87,14 @@ fn a_draft_goes_where_the_abstract_lives() {
         ),
         ("---\r\nabstract:\r\ntitle: T\r\n---\r\n", "---\r\nabstract: |\r\n  A draft.\r\ntitle: T\r\n---\r\n"),
         ("---\ntitle: T\n---\nBody.", "---\ntitle: T\nabstract: |\n  A draft.\n---\nBody."),
+        (
+            "# One\n\nText.\n\n## Summary\n\nIt is kept.",
+            "---\nabstract: |\n  A draft.\n---\n\n# One\n\nText.\n\n## Summary\n\nIt is kept.",
+        ),
+        (
+            "# Summary\n\nOld text.\n\n![A map.](a.png)\n\nMore of it.",
+            "# Summary\n\nA draft.\n\n![A map.](a.png)\n\nMore of it.",
+        ),
         ("Body.", "---\nabstract: |\n  A draft.\n---\n\nBody."),
         ("# Summary\n\nOld *text.* [@a]\n\n# Need\n\nBody.", "# Summary\n\nA draft.\n\n# Need\n\nBody."),
         ("# Abstract\n\n# One\n\n# Summary\n\nKept.", "# Abstract\n\nA draft.\n\n# One\n\n# Summary\n\nKept."),

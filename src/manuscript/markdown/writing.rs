@@ -137,7 +137,7 @@ impl<'a> Writer<'a> {
         let piece = regex!(
             r"(?x)^(?: (?<space>\s+) | (?<note>\^\[) | (?<role>\{[\w:]+\})`
                      | (?<reference>\\(?:[a-zA-Z]*ref\{[^{}\n]*\}|@ref\([^()\n]*\)))
-                     | (?<attributes>\{(?:[\#.=-]|\w+=)[^{}\n]{0,300}\}|\\[a-zA-Z]+(?:\{[^{}\n]*\})*)
+                     | (?<attributes>\]?\{(?:[\#.=-]|\w+=)[^{}\n]{0,300}\}|\\[a-zA-Z]+(?:\{[^{}\n]*\})*)
                      | (?<script>\^[^\s^\[]+\^|~[^\s~]+~)
                      | (?<word>\w+|.) )"
         );
@@ -168,6 +168,9 @@ impl<'a> Writer<'a> {
                 }
                 ("script", ..) => self.write_word(text.trim_matches(['^', '~']), at..end, reader),
                 ("role" | "attributes", ..) => self.lead = self.lead.or(Some(at)),
+                (_, "[", _) if regex!(r"^\[[^\[\]]*\]\{").is_match(&self.text[at..]) => {
+                    self.lead = self.lead.or(Some(at))
+                }
                 (_, "]", Some((_, 0))) => self.end_note(end, reader),
                 (_, bracket, note) => {
                     if let Some((_, depth)) = note {
@@ -200,7 +203,9 @@ impl<'a> Writer<'a> {
         manuscript.prose.leave();
         let title = manuscript.prose.texts(self.heading..manuscript.prose.paragraphs.len(), Part::Label).join(" ");
         // A summary is the abstract when it comes first, as in JOSS, and the conclusion when it comes last.
-        let is_first = manuscript.prose.headings.iter().all(|heading| heading.level < level);
+        let is_first = manuscript.prose.headings.len() <= 1
+            && (manuscript.prose.headings.is_empty()
+                || manuscript.prose.paragraphs.iter().all(|paragraph| paragraph.part != Part::Body));
         let is_abstract = title.eq_ignore_ascii_case("abstract")
             || (is_first && title.eq_ignore_ascii_case("summary") && manuscript.landmarks.opening.is_none());
         if is_abstract {

@@ -26,7 +26,8 @@ fn run(client: &mut Client, action: &Value) {
 fn a_draft_is_one_edit_and_replacing_is_a_named_choice() {
     let project = Project::example();
     let mut client = Client::with(&project, json!({"window": {"workDoneProgress": true}}));
-    let actions = client.request("textDocument/codeAction", actions_at(&client.at(PAPER, "Watering| Moss"), json!({})));
+    let actions = client
+        .request("textDocument/codeAction", actions_at(&client.at(PAPER, "Watering| Moss"), json!({"triggerKind": 2})));
     assert_eq!(
         (column(&actions, "title"), column(&actions, "kind")),
         (vec!["Draft abstract"], vec!["refactor.rewrite"])
@@ -48,8 +49,10 @@ fn a_draft_is_one_edit_and_replacing_is_a_named_choice() {
     );
 
     assert!(client.refusal(COMMAND, draft(&client, "insert")).contains("has an abstract already"));
-    let actions =
-        client.request("textDocument/codeAction", actions_at(&client.at(PAPER, "\\begin{abstract}\n|"), json!({})));
+    let actions = client.request(
+        "textDocument/codeAction",
+        actions_at(&client.at(PAPER, "\\begin{abstract}\n|"), json!({"triggerKind": 2})),
+    );
     assert_eq!(
         column(&actions, "title"),
         ["Draft abstract: replace the current one", "Draft abstract: add it as a comment"]
@@ -68,7 +71,7 @@ fn away_from_the_title_it_is_a_source_action() {
     assert_eq!(client.request("textDocument/codeAction", actions_at(&at, json!({"triggerKind": 2}))), json!([]));
     assert_eq!(
         column(&client.request("textDocument/codeAction", actions_at(&at, json!({"only": ["source"]}))), "kind"),
-        ["source.draftAbstract"]
+        ["source.draftAbstract", "source.fetchPapers"]
     );
 }
 

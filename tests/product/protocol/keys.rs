@@ -36,6 +36,8 @@ fn completion_finds_an_entry_by_key_title_author_or_year() {
         item["textEdit"],
         json!({"newText": "okoro2021", "range": {"start": {"line": 2, "character": 9}, "end": {"line": 2, "character": 14}}})
     );
+    let in_prose = &complete(&mut client, PAPER, "\\footnote{See \\cite{oko|~and more.}")[0];
+    assert_eq!(in_prose["textEdit"]["range"]["end"]["character"], 23, "the words after an open citation must stay");
     assert!(item["documentation"]["value"].as_str().unwrap().contains("photographs**  \nOkoro et al. · 2021"));
 }
 
@@ -94,6 +96,19 @@ fn rename_reaches_every_file_that_names_the_key() {
     assert_eq!(project.read(PAPER), before[0].replace("vale2019", "o'vale"));
     assert_eq!(project.read("references.bib"), before[1].replace("vale2019", "o'vale"));
     assert_eq!(project.read("markdown/paper.md"), before[2].replace("vale2019", "{o'vale}"));
+}
+
+#[test]
+fn rename_reaches_far_documents_aliases_and_pins() {
+    let paper = document("\\defcitealias{a}{I}\\citetalias{a}").replace("{refs}", "{../../refs}");
+    let project = Project::new(&format!(
+        "//- talks/2020/main.tex\n{paper}//- refs.bib\n@misc{{a}}\n//- citance.toml\n[pins]\na = 'a'"
+    ));
+    let mut client = Client::start(&project);
+    let edit = client.request("textDocument/rename", with(client.at("refs.bib", "{|a"), "newName", "x:1"));
+    client.apply(&edit);
+    assert_eq!(project.read("talks/2020/main.tex"), paper.replace("{a}", "{x:1}"));
+    assert_eq!(project.read("citance.toml"), "[pins]\n\"x:1\" = 'a'");
 }
 
 #[test]

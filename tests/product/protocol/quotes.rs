@@ -39,8 +39,10 @@ fn a_hover_quotes_and_its_links_are_the_implementations() {
 fn a_hover_says_how_little_it_has_and_is_only_on_keys() {
     let project = Project::example();
     let mut client = Client::start(&project);
-    assert!(hover(&mut client, PAPER, "|amsel2018").ends_with("From the abstract, which is all that the graph has."));
-    assert!(hover(&mut client, PAPER, "handbook2015|").contains("not in your graph"));
+    assert!(
+        hover(&mut client, PAPER, "|amsel2018").ends_with("From the abstract, which is all the text that there is.")
+    );
+    assert!(hover(&mut client, PAPER, "handbook2015|").contains("no text of this work"));
     assert_eq!(client.request("textDocument/hover", client.at(PAPER, "\\ci|tep")), Value::Null);
 }
 
@@ -52,7 +54,7 @@ fn a_hover_follows_the_graph_as_it_changes() {
     project.write("graph.jsonl", project.read("graph.jsonl").replace("62%", "sixty parts"));
     assert!(hover(&mut client, PAPER, "|vale2019").contains("sixty parts"));
     project.write("citance.toml", "");
-    assert!(hover(&mut client, PAPER, "|vale2019").contains("not in your graph"));
+    assert!(hover(&mut client, PAPER, "|vale2019").contains("no text of this work"));
     project.run(&["graph", "import", "graph.jsonl"]);
     assert!(hover(&mut client, PAPER, "|vale2019").contains("sixty parts"));
 }

@@ -26,6 +26,19 @@ fn diagnostics_cover_files_that_are_not_open_and_go_on_close() {
 }
 
 #[test]
+fn a_bibliography_is_judged_with_its_unopened_users_or_alone() {
+    let project = with_chapter();
+    project.write("other.tex", document("\\cite{spare}"));
+    project.write("refs.bib", "@misc{spare}@misc{idle}");
+    project.write("loose.bib", "@misc{a, title}");
+    let mut client = Client::start(&project);
+    client.open("main.tex");
+    client.open("loose.bib");
+    assert_eq!(client.expect_codes("refs.bib", &["unused-entry"])[0]["message"], "`idle` is not cited in main.tex");
+    client.expect_codes("loose.bib", &["broken-entry"]);
+}
+
+#[test]
 fn columns_are_in_the_negotiated_encoding() {
     let project = with_chapter();
     for (offered, column) in [("utf-16", 10), ("utf-8", 13)] {

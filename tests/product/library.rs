@@ -1,0 +1,116 @@
+//! The author's own PDFs and `abstract` fields. Every paper here is invented.
+
+use pdf_extract::{Document, Object, Stream, dictionary};
+use serde_json::json;
+
+use crate::client::Client;
+use crate::project::{Project, column, document};
+
+pub const TITLE: &str = "Drying Rates of Rooftop Moss";
+pub const FINDING: &str = "A saturated mat dries within three days of full summer sun on a flat roof.";
+
+/// Each page is lines of text, each with its size.
+fn pdf_of(pages: &[&[(u8, &str)]]) -> Vec<u8> {
+    let mut pdf = Document::with_version("1.5");
+    let tree = pdf.new_object_id();
+    let font = pdf.add_object(dictionary! {"Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Times-Roman"});
+    let mut kids = Vec::<Object>::new();
+    for lines in pages {
+        let shown: String = lines
+            .iter()
+            .map(|&(size, text)| format!("0 -{} Td /F {size} Tf ({text}) Tj ", if size > 10 { 30 } else { 13 }))
+            .collect();
+        let content = pdf.add_object(Stream::new(dictionary! {}, format!("BT 72 720 Td {shown} ET").into()));
+        let (resources, size) =
+            (dictionary! {"Font" => dictionary! {"F" => font}}, [0, 0, 612, 792].map(Object::from).to_vec());
+        kids.push(pdf.add_object(dictionary! {"Type" => "Page", "Parent" => tree, "Contents" => content, "Resources" => resources, "MediaBox" => size}).into());
+    }
+    pdf.objects.insert(tree, dictionary! {"Type" => "Pages", "Count" => pages.len() as i64, "Kids" => kids}.into());
+    let catalogue = pdf.add_object(dictionary! {"Type" => "Catalog", "Pages" => tree});
+    pdf.trailer.set("Root", catalogue);
+    let mut bytes = Vec::new();
+    pdf.save_to(&mut bytes).unwrap();
+    bytes
+}
+
+pub fn pdf(title: &str) -> Vec<u8> {
+    let filler = (10, "We weighed each of the twelve mats on the depot at noon on every single day.");
+    let reference = (10, "[1] P. Lindqvist. Forecast-driven valves for rain tanks. Summer sun dries, 2020.");
+    pdf_of(&[
+        &[
+            (18, title),
+            (10, "Ina Vale"),
+            (12, "Abstract"),
+            (10, "We time how long it takes for the water to leave a garden on top of a house."),
+            (12, "1 Method"),
+            filler,
+            filler,
+            filler,
+        ],
+        &[(12, "2 Results"), (10, FINDING), filler, filler, (12, "References"), reference],
+    ])
+}
+
+fn citing(fields: &str) -> Project {
+    let entry = format!("@article{{a, title = {{{TITLE}}}, author = {{Vale, Ina}}, year = 2019, {fields}}}");
+    Project::new(&format!(
+        "//- main.tex\n{}//- refs.bib\n{entry}",
+        document("A saturated mat dries in three days of sun \\cite{a}.")
+    ))
+}
+
+#[test]
+fn an_attached_pdf_is_quoted_with_its_page_and_no_command() {
+    let project = citing("file = {Snapshot:a.html:text/html;Full Text:files/Vale é.pdf:application/pdf}");
+    project.write("files/Vale é.pdf", pdf(TITLE));
+    let citation = &project.json(&["evidence", "main.tex"])["citations"][0];
+    assert_eq!(
+        (&citation["basis"], &citation["spans"][0]["text"], &citation["spans"][0]["page"]),
+        (&json!("full-text"), &json!(FINDING), &json!(2))
+    );
+    assert!(!citation.to_string().contains("Lindqvist"));
+    let mut client = Client::start(&project);
+    let hover = client.request("textDocument/hover", client.at("main.tex", "\\cite{|a")).to_string();
+    assert!(hover.contains("Results, p. 2](file://") && hover.contains("[PDF](file://"), "{hover}");
+}
+
+#[test]
+fn a_bad_or_wrong_pdf_is_named_and_the_abstract_stands_in() {
+    for (bytes, reason) in [
+        (b"%PDF-1.5 and no more".to_vec(), "broken"),
+        (pdf_of(&[&[]]), "scanned"),
+        (pdf("Tidal Power in Estuaries"), "another work"),
+    ] {
+        let project = citing("file = {a.pdf}, abstract = {Abstract: Mats dry in 9\\% of days. Ferns do not.}");
+        project.write("a.pdf", bytes);
+        let shown = project.run(&["evidence", "main.tex"]).out;
+        assert!(
+            ["> Mats dry in 9% of days.", "a.pdf was not used: ", reason].iter().all(|part| shown.contains(part)),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
+fn added_pdfs_join_their_entries_and_the_papers_that_are_there() {
+    let project = citing("doi = {10.5555/moss}");
+    project.write(
+        "known.jsonl",
+        json!({"paper_id": "tanks", "title": "Forecast-Driven Valves for Rain Tanks"}).to_string(),
+    );
+    project.run(&["graph", "import", "known.jsonl"]);
+    project.write("pdfs/deep/moss.PDF", pdf(TITLE));
+    project.write("pdfs/bad.pdf", "not a PDF");
+    for _ in 0..2 {
+        let report = project.run(&["graph", "add", "pdfs", "--format", "json"]);
+        assert_eq!(
+            (report.status, &report.json()["added"]),
+            (1, &json!([{"file": "pdfs/deep/moss.PDF", "paper": "doi:10.5555/moss"}]))
+        );
+        assert_eq!(column(&report.json()["failed"], "file"), ["pdfs/bad.pdf"]);
+        assert_eq!(project.json(&["graph", "stats"]), json!({"papers": 2, "edges": 1}));
+    }
+    project.write("tanks.pdf", pdf("Forecast-Driven Valves for Rain Tanks"));
+    assert_eq!(project.json(&["graph", "add", "tanks.pdf"])["added"][0]["paper"], "tanks");
+    assert_eq!(project.json(&["evidence", "main.tex"])["citations"][0]["spans"][0]["text"], FINDING);
+}
