@@ -11,6 +11,8 @@ use super::{Record, merge};
 use crate::bibliography::Identifier;
 use crate::text::{self, regex};
 
+const BY_CONTENT: &str = "work:";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct PaperId(pub String);
 
@@ -127,6 +129,22 @@ impl Paper {
         }
     }
 
+    /// An id for a paper that has no other. It is the same on a co-author's machine.
+    pub fn id_by_content(&self) -> PaperId {
+        let opening = self.text.iter().flatten().take(if self.authors.is_empty() { 3 } else { 0 });
+        let facts = [&self.title]
+            .into_iter()
+            .chain(&self.authors)
+            .chain(opening)
+            .cloned()
+            .chain(self.year.map(|year| year.to_string()));
+        PaperId(format!("{BY_CONTENT}{:016x}", text::term(facts.chain(self.doi.clone()))))
+    }
+
+    pub(super) fn has_id_by_content(&self) -> bool {
+        self.id.0.starts_with(BY_CONTENT)
+    }
+
     pub fn is_retracted(&self) -> bool {
         self.notices.iter().any(|notice| notice.kind == "retraction")
     }
@@ -138,7 +156,8 @@ impl Paper {
         if !other.summary.is_empty() && (self.summary.is_empty() || self.is_tokenised()) {
             self.summary = other.summary;
         }
-        if is_better {
+        // Of two PDFs, the one that comes later is taken for a revision.
+        if is_better || [self.text_source, other.text_source] == [Some(TextSource::Pdf); 2] {
             (self.text, self.section_names, self.introduction) = (other.text, other.section_names, other.introduction);
             (self.sentence_pages, self.text_source) = (other.sentence_pages, other.text_source);
         }

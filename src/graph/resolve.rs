@@ -72,11 +72,16 @@ impl Work {
         };
         let (ours, theirs) = (numbers(&self.title), numbers(&paper.title));
         let is_another_part = !ours.is_empty() && !theirs.is_empty() && ours.is_disjoint(&theirs);
+        let shares_a_word = content_stems(&self.title).iter().any(|word| content_stems(&paper.title).contains(word));
         let is_retitled =
-            same_first_author(self, paper) && years_apart(self, paper).is_none_or(|years| years <= PREPRINT_YEARS);
+            shares_a_word && same_first_author(self, paper) && years_apart(self, paper).is_none_or(|years| years <= 1);
         let is_alike = titles_overlap(self, paper) != Some(false) && authors_agree(self, paper) != Some(false);
         title_key(&self.title).is_some_and(|key| Some(key) == title_key(&paper.title))
             || (!is_another_part && (is_alike || is_retitled))
+    }
+
+    pub fn has_other_doi(&self, paper: &Paper) -> bool {
+        other_doi(self, paper).is_some()
     }
 
     /// Whether a paper that a search gave is the work.
@@ -110,7 +115,7 @@ impl Graph {
         };
         let closest = match identified.iter().min_by_key(|paper| Reverse(paper.quality())) {
             Some(paper) => vec![paper],
-            None => titled.iter().min_set_by_key(distance),
+            None => without_copies(work, titled.iter().min_set_by_key(distance)),
         };
         Ok(match closest[..] {
             [] => doubt.map_or(Resolution::Absent, Resolution::Doubtful),
@@ -135,9 +140,24 @@ impl Graph {
     }
 }
 
+/// Papers that fit equally well, less those that are plainly a second record of another of them.
+fn without_copies<'a>(work: &Work, mut tied: Vec<&'a Paper>) -> Vec<&'a Paper> {
+    tied.sort_by_key(|paper| paper.has_id_by_content());
+    let Some(&first) = tied.first() else { return tied };
+    let agrees = |other: &Paper| {
+        same_first_author(work, other) && other.year == first.year && !Work::of_paper(first).has_other_doi(other)
+    };
+    tied.retain(|other| other.id == first.id || !(other.has_id_by_content() || agrees(other)));
+    tied
+}
+
 /// The paper with the text of another record of its title, if that is better and is surely of the same work.
 fn with_best_text(paper: &Paper, titled: &[Paper]) -> Paper {
-    let is_same_work = |other: &&Paper| other.id != paper.id && other.year.zip(paper.year).is_none_or(|(a, b)| a == b);
+    let is_same_work = |other: &&Paper| {
+        other.id != paper.id
+            && !Work::of_paper(paper).has_other_doi(other)
+            && other.year.zip(paper.year).is_none_or(|(a, b)| a == b)
+    };
     let mut best = paper.clone();
     if let Ok(other) = titled.iter().filter(is_same_work).exactly_one() {
         best.absorb(other.clone());
@@ -277,7 +297,7 @@ mod tests {
         ]);
         for (title, family, year, doi) in [
             ("A theory of moss, part II", "Bee", 2020, "10.5555/one"),
-            ("Tidal power", "Bee", 1999, "10.5555/one"),
+            ("Tidal power", "Bee", 2019, "10.5555/one"),
             ("A theory of roofs", "Vale", 2019, "10.5555/one"),
             ("A survey of roof gardens", "Li", 2019, ""),
             ("Editorial", "Bee", 2019, "10.5555/three"),

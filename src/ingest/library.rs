@@ -1,6 +1,5 @@
 //! What the author already has of the cited works: their PDFs, and the `abstract` fields of their entries.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,7 +9,7 @@ use itertools::Itertools;
 use super::pdf::Extracted;
 use super::{Cache, Incoming, isolated};
 use crate::bibliography::{Entry, Identifier};
-use crate::graph::{Paper, PaperId, TextSource};
+use crate::graph::{Paper, PaperId, TextSource, Work};
 use crate::text::{content_stems, fold, regex, split_sentences};
 
 /// How long a PDF that could not be read is left alone. It may only have met a busy machine.
@@ -46,37 +45,26 @@ impl Document {
     /// The first PDF in the entry's `file` field that is on this machine, if there is one.
     pub fn of_entry(entry: &Entry, cache: &Cache) -> Option<Result<Self>> {
         let read = |path: PathBuf| {
-            let document = Self::read(&path, cache).and_then(|document| document.of_title(&entry.title));
+            let document = Self::read(&path, cache).and_then(|document| document.of_work(&Work::of_entry(entry)));
             document.with_context(|| format!("{} was not used", path.file_name().unwrap_or_default().display()))
         };
         attachments(entry).map(read).find_or_first(Result::is_ok)
     }
 
-    /// Fails if the first page lacks most of the title's words, as a supplement or a misfiled paper does.
-    pub(super) fn of_title(self, title: &str) -> Result<Self> {
-        let opening = self
-            .0
-            .summary
-            .iter()
-            .chain(self.0.sections.iter().flat_map(|section| &section.sentences))
-            .take_while(|sentence| sentence.page == 1);
-        let first_page: HashSet<_> = [&self.0.title, &self.0.front]
-            .into_iter()
-            .chain(opening.map(|sentence| &sentence.text))
-            .flat_map(|text| content_stems(text))
-            .collect();
-        let words = content_stems(title);
-        ensure!(
-            3 * words.iter().filter(|word| first_page.contains(*word)).count() >= 2 * words.len(),
-            "it seems to be another work, “{}”",
-            self.0.title
-        );
+    /// Fails unless the head of its first page has the work's title, or its first author and most of that title.
+    pub(super) fn of_work(self, work: &Work) -> Result<Self> {
+        let head = format!("{} {}", self.0.title, self.0.front);
+        let (known, words) = (content_stems(&head), content_stems(&work.title));
+        let has_most_words = 3 * words.iter().filter(|word| known.contains(word)).count() >= 2 * words.len();
+        let has_author = work.family_names.first().is_none_or(|family| letters(&head).contains(&letters(family)));
+        let title = letters(&work.title);
+        let has_title = title.len() >= DISTINCTIVE_LETTERS && letters(&self.0.title).starts_with(&title);
+        ensure!(has_title || (has_most_words && has_author), "it seems to be another work, “{}”", self.0.title);
         Ok(self)
     }
 
     /// Whether the PDF is of this entry, by an identifier, or by its title and first author on the first page.
     pub fn is_of(&self, entry: &Entry) -> bool {
-        let letters = |text: &str| fold(text).replace(' ', "");
         let (title, own, front) = (letters(&entry.title), letters(&self.0.title), letters(&self.0.front));
         let has_author = entry.authors.first().is_none_or(|name| front.contains(&letters(&name.family)));
         // The extracted title can have a footnote's mark at its end.
@@ -116,6 +104,10 @@ impl Document {
     }
 }
 
+fn letters(text: &str) -> String {
+    fold(text).replace(' ', "")
+}
+
 /// A paper with nothing but an id, which stands until `Intake` settles the real one.
 pub(super) fn placeholder() -> Paper {
     Paper { id: PaperId("new".into()), ..Paper::default() }
@@ -125,8 +117,7 @@ pub(super) fn placeholder() -> Paper {
 pub fn described_by(entry: &Entry) -> Paper {
     let summary =
         entry.summary.as_deref().map(|text| regex!(r"^(?i:abstract|summary)[:.]?\s+(\p{Lu})").replace(text, "$1"));
-    Paper {
-        id: PaperId(format!("entry:{}", entry.key.text())),
+    let paper = Paper {
         title: entry.title.clone(),
         summary: summary.map(|text| split_sentences(&text)).unwrap_or_default(),
         authors: entry.authors.iter().map(|name| name.family.clone()).collect(),
@@ -135,7 +126,8 @@ pub fn described_by(entry: &Entry) -> Paper {
         doi: entry.doi.clone(),
         other_identifiers: entry.identifiers.clone(),
         ..Paper::default()
-    }
+    };
+    Paper { id: paper.id_by_content(), ..paper }
 }
 
 /// The entry's PDFs that exist. The field's forms are ambiguous, so each reading of a path is tried.

@@ -16,7 +16,6 @@ use itertools::Itertools;
 pub use cache::Cache;
 
 use crate::graph::{Graph, Paper, PaperId, Resolution, Store, Work};
-use crate::text::term;
 
 /// A paper from outside, whose id is still to be settled.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
@@ -41,10 +40,14 @@ impl Intake {
 
     /// Merges the paper into what the graph has of the work, and returns the result.
     pub fn add(&mut self, work: &Work, Incoming { paper, references }: Incoming) -> Result<Paper> {
+        // Two DOIs can be one work's, but a merge cannot be undone.
         let mut merged = match self.graph.resolve(work)? {
-            Resolution::Found(known) => *known,
+            Resolution::Found(known) if !Work::of_paper(&paper).has_other_doi(&known) => *known,
             _ => {
-                let id = new_id(&paper);
+                // Its identifier may be taken, by the work that it was mistyped for.
+                let named = paper.identifiers().first().map(|identifier| PaperId(identifier.to_string()));
+                let is_free = |id: &PaperId| self.graph.record(id).is_ok_and(|known| known.is_none());
+                let id = named.filter(is_free).unwrap_or_else(|| paper.id_by_content());
                 self.graph.paper(&id)?.unwrap_or(Paper { id, ..Paper::default() })
             }
         };
@@ -68,10 +71,4 @@ impl Intake {
         }
         Ok(())
     }
-}
-
-/// Its first identifier, or else a hash of what it says. Either is the same on a co-author's machine.
-fn new_id(paper: &Paper) -> PaperId {
-    let content = [&paper.title].into_iter().chain(&paper.authors).chain(paper.text.iter().flatten().take(3));
-    PaperId(paper.identifiers().first().map_or_else(|| format!("work:{:016x}", term(content)), ToString::to_string))
 }

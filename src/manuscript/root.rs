@@ -24,11 +24,7 @@ const MAX_FOLDERS: usize = 5_000;
 pub fn find(file: &Arc<Source>, folder: &Path, format: Option<Format>, files: &dyn Files) -> Option<Manuscript> {
     let own = format.map(|format| Root { source: Arc::clone(file), folder: folder.to_owned(), format });
     if let Some(own) = &own {
-        let named = match own.format {
-            Format::Latex => latex::named_root(own, files),
-            Format::Markdown => markdown::named_root(own, files),
-        };
-        let named = named.map(|root| Manuscript::read(&root, files));
+        let named = own.named_root(files).map(|root| Manuscript::read(&root, files));
         if let Some(manuscript) = named.filter(|manuscript| manuscript.uses(file.path())) {
             return Some(manuscript);
         }
@@ -43,8 +39,10 @@ pub fn find(file: &Arc<Source>, folder: &Path, format: Option<Format>, files: &d
     // A shared bibliography often sits above the folders of the papers that use it.
     let below = std::iter::once_with(|| roots_below(folder, if format.is_none() { NEARBY_DESCENT } else { 0 }, files))
         .flatten();
-    let mut manuscripts =
-        roots_around(folder, format, files).chain(below).filter(may_include).map(|root| Manuscript::read(&root, files));
+    let mut manuscripts = roots_around(folder, format, files)
+        .chain(below)
+        .filter(may_include)
+        .map(|root| Manuscript::read(&root.named_root(files).unwrap_or(root), files));
     manuscripts.find(|manuscript| manuscript.uses(file.path())).or_else(|| Some(Manuscript::read(&own?, files)))
 }
 
@@ -76,6 +74,14 @@ impl Root {
             source: files.read_any_case(path).ok()??,
             folder: path.parent()?.to_owned(),
         })
+    }
+
+    /// The root that the file itself names, or that lists it.
+    fn named_root(&self, files: &dyn Files) -> Option<Self> {
+        match self.format {
+            Format::Latex => latex::named_root(self, files),
+            Format::Markdown => markdown::named_root(self, files),
+        }
     }
 
     /// Whether the file is surely a whole document.

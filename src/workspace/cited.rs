@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{Analysis, Engine};
-use crate::graph::{Graph, Paper, PaperId, Quality, Resolution, Work};
+use crate::graph::{Graph, Paper, PaperId, Quality, Resolution, TextSource, Work};
 use crate::ingest::library::{self, Document};
 
 pub struct Cited {
@@ -40,7 +40,7 @@ impl Engine {
             }
             Resolution::Absent => Cited { id: None, paper: library::described_by(&entry), remarks: Vec::new() },
         };
-        if cited.paper.quality() < Quality::Extracted {
+        if cited.paper.quality() < Quality::Extracted || cited.paper.text_source == Some(TextSource::Pdf) {
             cited.paper.absorb(library::described_by(&entry));
             match Document::of_entry(&entry, &self.pdfs) {
                 Some(Ok(document)) => cited.paper.absorb(document.into_incoming(Some(&entry)).paper),

@@ -114,3 +114,34 @@ fn added_pdfs_join_their_entries_and_the_papers_that_are_there() {
     assert_eq!(project.json(&["graph", "add", "tanks.pdf"])["added"][0]["paper"], "tanks");
     assert_eq!(project.json(&["evidence", "main.tex"])["citations"][0]["spans"][0]["text"], FINDING);
 }
+
+#[test]
+fn a_mistyped_doi_does_not_put_a_pdf_into_another_work() {
+    let project = citing("doi = {10.5555/ash}");
+    project.write(
+        "known.jsonl",
+        json!({"paper_id": "doi:10.5555/ash", "doi": "10.5555/ash", "title": "Volcanic ash in engines"}).to_string(),
+    );
+    project.run(&["graph", "import", "known.jsonl"]);
+    project.write("a.pdf", pdf(TITLE));
+    let added = project.json(&["graph", "add", "a.pdf"])["added"][0]["paper"].take();
+    assert!(project.json(&["graph", "show", "doi:10.5555/ash"])["text"].is_null());
+    assert_eq!(project.json(&["evidence", "main.tex"])["citations"][0]["paper"], added);
+}
+
+#[test]
+fn a_second_record_of_an_added_paper_raises_no_doubt_and_a_revision_replaces_it() {
+    let project = citing("");
+    project.write("a.pdf", pdf(TITLE));
+    let id = project.json(&["graph", "add", "a.pdf"])["added"][0]["paper"].take();
+    project.write("a.pdf", regex::bytes::Regex::new("three days").unwrap().replace(&pdf(TITLE), b"seven days"));
+    assert_eq!(project.json(&["graph", "add", "a.pdf"])["added"][0]["paper"], id);
+    assert!(project.run(&["evidence", "main.tex"]).out.contains("within seven days"));
+    project.write(
+        "copy.jsonl",
+        json!({"paper_id": "1", "title": TITLE, "year": 2019, "authors": ["Ina Vale"], "text": [["A mat dries."]]})
+            .to_string(),
+    );
+    project.run(&["graph", "import", "copy.jsonl"]);
+    assert_eq!(project.json(&["evidence", "main.tex"])["citations"][0]["basis"], "full-text");
+}

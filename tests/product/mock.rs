@@ -15,7 +15,7 @@ pub enum Answer {
     Never,
 }
 
-pub fn ok(body: impl ToString) -> Answer {
+pub fn ok(body: impl std::fmt::Display) -> Answer {
     Answer::Plain(200, body.to_string().into())
 }
 

@@ -117,8 +117,10 @@ fn a_zotero_export_is_quoted_with_no_graph() {
     let quotes: Vec<_> = citations.iter().filter_map(|citation| citation["spans"][0]["text"].as_str()).collect();
     println!("{} of {} citations have quotes", quotes.len(), citations.len());
     assert!(2 * quotes.len() > citations.len());
-    // A few have TeX in the file, which is decoded.
-    assert!(10 * quotes.iter().filter(|quote| library.contains(&letters(quote))).count() >= 9 * quotes.len());
+    // The file has TeX for accents and signs, so only a stretch between those can be looked for.
+    for quote in quotes.into_iter().map(letters).filter(|quote| quote.len() >= 30) {
+        assert!((0..=quote.len() - 30).any(|at| library.contains(&quote[at..at + 30])), "{quote}");
+    }
 }
 
 fn letters(text: &str) -> String {

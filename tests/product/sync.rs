@@ -116,7 +116,8 @@ fn a_passing_fault_is_waited_out() {
 
 #[test]
 fn no_fault_is_taken_for_not_found_or_remembered() {
-    let faults: [(fn() -> Answer, &str); 7] = [
+    type Fault = fn() -> Answer;
+    let faults: [(Fault, &str); 7] = [
         (|| Answer::Headed(429, "Retry-After: 0"), "HTTP 429"),
         (|| Answer::Headed(429, "X-RateLimit-Remaining: 0"), "budget is spent"),
         (|| Answer::Headed(429, "Retry-After: 3600"), "3600 seconds more"),
@@ -187,6 +188,37 @@ fn identifiers_go_in_batches_and_another_works_doi_is_not_taken() {
     assert_eq!(
         ["CROSSREF/works?filter", "OPENALEX/works?filter", "SEMANTIC_SCHOLAR/paper/batch"].map(batches),
         [3, 1, 1]
+    );
+}
+
+#[test]
+fn a_retraction_stays_with_its_own_work() {
+    let entry = |key, more| {
+        format!("@misc{{{key}, title = {{Fern spores travel over oceans}}, author = {{Bee}}, year = 2019, {more}}}")
+    };
+    let bibliography = entry("talk", "doi = {10.5555/talk}") + &entry("paper", "doi = {10.5555/paper}");
+    let mut project =
+        Project::new(&format!("//- main.tex\n{}//- refs.bib\n{bibliography}", document("\\cite{talk,paper}")));
+    let _mock = Mock::serve(&mut project, |request| {
+        let work = |doi, prefix, notices| {
+            json!({
+                "DOI": doi, "title": [format!("{prefix}Fern spores travel over oceans")], "author": [{"family": "Bee"}], "issued": {"date-parts": [[2019]]}, "updated-by": notices,
+            })
+        };
+        let works = [
+            work("10.5555/talk", "RETRACTED: ", json!([{"type": "retraction"}])),
+            work("10.5555/paper", "", json!([])),
+        ];
+        match request.split('/').next().unwrap() {
+            "CROSSREF" => ok(json!({"message": {"items": works}})),
+            "EUROPE_PMC" => ok(json!({"resultList": {"result": []}})),
+            _ => healthy(request),
+        }
+    });
+    assert_eq!(column(&sync(&project), "why"), ["RETRACTED; no open full text", "no open full text"]);
+    assert_eq!(
+        column(&project.json(&["cites", "main.tex"])["citations"], "paper"),
+        ["doi:10.5555/talk", "doi:10.5555/paper"]
     );
 }
 

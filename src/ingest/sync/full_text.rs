@@ -7,6 +7,7 @@ use super::http::{Endpoint, Profile};
 use super::jats;
 use super::service::{required, verbatim};
 use crate::bibliography::Identifier;
+use crate::graph::Work;
 use crate::ingest::library::Document;
 use crate::ingest::{Incoming, isolated};
 use crate::text::{capitalise, regex};
@@ -62,14 +63,14 @@ pub fn from_europe_pmc(endpoint: &Endpoint, query: &str) -> Result<Text> {
     Ok(if article.paper.text.is_empty() { Err(String::new()) } else { Ok(article) })
 }
 
-pub fn from_pdf(endpoint: &Endpoint, url: &str, title: &str) -> Result<Text> {
+pub fn from_pdf(endpoint: &Endpoint, url: &str, work: &Work) -> Result<Text> {
     let reply = endpoint.download(url, isolated::MAX_BYTES / 4)?;
     if matches!(reply.status, StatusCode::NOT_FOUND | StatusCode::GONE) {
         return Ok(Err(String::new()));
     }
     let bytes = reply.success()?;
     ensure!(bytes.trim_ascii_start().starts_with(b"%PDF"), "it sent a web page and not a PDF");
-    let document = Document::of_bytes(bytes).and_then(|document| document.of_title(title));
+    let document = Document::of_bytes(bytes).and_then(|document| document.of_work(work));
     Ok(document
         .map(|document| document.into_incoming(None))
         .map_err(|error| format!("its open PDF was not used: {error:#}")))

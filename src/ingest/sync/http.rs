@@ -37,6 +37,7 @@ pub struct Endpoint<'a> {
     pub profile: &'static Profile,
     pub base: String,
     client: Client,
+    timeout: Duration,
     proceed: &'a dyn Fn() -> Result<()>,
     pace: Cell<Duration>,
     next: Cell<Instant>,
@@ -108,6 +109,7 @@ impl<'a> Endpoint<'a> {
             profile,
             base: setting(&own("URL")).as_deref().unwrap_or(profile.url).trim_end_matches('/').to_owned(),
             client: Client::builder().default_headers(headers).redirect(redirects).timeout(timeout).build()?,
+            timeout,
             proceed,
             pace: seconds(&own("PACE"))?.unwrap_or(Duration::from_secs_f32(profile.pace)).into(),
             next: Instant::now().into(),
@@ -152,7 +154,7 @@ impl<'a> Endpoint<'a> {
                     break (reason, self.failures.replace(self.failures.get() + 1) + 1 >= PATIENCE);
                 }
                 Err(Failure::Passing(_, wait)) => {
-                    self.next.set(Instant::now() + wait.unwrap_or_default().max(self.pace.get() * 2_u32.pow(attempt)))
+                    self.next.set(Instant::now() + wait.unwrap_or_default().max(self.pace.get() * 2_u32.pow(attempt)));
                 }
             }
         };
@@ -196,22 +198,27 @@ impl<'a> Endpoint<'a> {
             401 | 403 if self.profile.key_header.is_some() => {
                 Err(Failure::Lasting(format!("HTTP {status}; is its key right?")))
             }
-            _ => Ok(Reply { status, body: read_capped(response, max_bytes)? }),
+            _ => Ok(Reply { status, body: self.read(response, max_bytes)? }),
         }
     }
-}
 
-fn read_capped(response: Response, max_bytes: u64) -> Result<Vec<u8>, Failure> {
-    let too_large = || Failure::Own(format!("the reply is over the limit of {} MB", max_bytes >> 20));
-    if response.content_length() > Some(max_bytes) {
-        return Err(too_large());
+    /// The body, which may be neither too large nor too slow in coming.
+    fn read(&self, mut response: Response, max_bytes: u64) -> Result<Vec<u8>, Failure> {
+        let (mut body, mut chunk, started) = (Vec::new(), [0; 1 << 14], Instant::now());
+        loop {
+            if response.content_length().unwrap_or(0).max(body.len() as u64) > max_bytes {
+                return Err(Failure::Own(format!("the reply is over the limit of {} MB", max_bytes >> 20)));
+            }
+            // Each megabyte that has come earns the next as much time again.
+            if started.elapsed() > self.timeout * (1 + (body.len() >> 20) as u32) || (self.proceed)().is_err() {
+                return Err(Failure::Passing("no answer in time".into(), None));
+            }
+            match response.read(&mut chunk).map_err(|_| Failure::Passing("the reply broke off".into(), None))? {
+                0 => return Ok(body),
+                length => body.extend(&chunk[..length]),
+            }
+        }
     }
-    let mut body = Vec::new();
-    response
-        .take(max_bytes + 1)
-        .read_to_end(&mut body)
-        .map_err(|_| Failure::Passing("the reply broke off".into(), None))?;
-    if body.len() as u64 > max_bytes { Err(too_large()) } else { Ok(body) }
 }
 
 impl Reply {

@@ -29,7 +29,7 @@ use service::{Hit, Service};
 
 use super::{Cache, Incoming, Intake, library};
 use crate::bibliography::Identifier;
-use crate::graph::{Quality, Work};
+use crate::graph::{Paper, Quality, Work};
 
 /// The publishers' metadata comes first, and so wins where services differ.
 const SERVICES: [&dyn Service; 4] = [&crossref::Crossref, &arxiv::Arxiv, &SemanticScholar, &openalex::OpenAlex];
@@ -103,7 +103,7 @@ impl<'a> Sync<'a> {
             let incoming = self.gather(&mut quest);
             (self.proceed)()?;
             let paper = incoming.map(|incoming| intake.add(&quest.wanted.work, incoming)).transpose()?;
-            rows.push(Row::new(quest.wanted, paper.as_ref(), quest.unasked, quest.remarks));
+            rows.push(Row::new(quest.wanted, paper.as_ref(), &quest.unasked, quest.remarks));
         }
         intake.finish()?;
         Ok(Report { rows })
@@ -158,7 +158,8 @@ impl<'a> Sync<'a> {
 
     /// All that the services have of the work, as one paper.
     fn gather(&self, quest: &mut Quest) -> Option<Incoming> {
-        quest.hits.sort_by_key(|(number, _)| *number);
+        // A record with the entry's own title comes first, so that the entry finds the paper by it afterwards.
+        quest.hits.sort_by_key(|(number, hit)| (!quest.wanted.work.accepts_by_title(&hit.incoming.paper), *number));
         let text = (quest.wanted.quality < Quality::Extracted).then(|| self.full_text(quest)).flatten();
         let is_in_semantic_scholar = quest.hits.iter().any(|(number, _)| *number == SEMANTIC_SCHOLAR);
         let mut parts = quest.hits.drain(..).map(|(_, hit)| hit.incoming).chain(text).peekable();
@@ -169,7 +170,7 @@ impl<'a> Sync<'a> {
             whole.references.extend(part.references);
         }
         // It must be found again by what the entry says, even where a PDF's own first page says little.
-        whole.paper.absorb(crate::graph::Paper { other_identifiers: quest.identifiers.clone(), ..Default::default() });
+        whole.paper.absorb(Paper { other_identifiers: quest.identifiers.clone(), ..Paper::default() });
         if let Some(identifier) =
             quest.identifiers.first().cloned().filter(|_| is_in_semantic_scholar && whole.references.is_empty())
         {
@@ -198,11 +199,13 @@ impl<'a> Sync<'a> {
             _ => None,
         });
         let open = quest.hits.iter().filter_map(|(_, hit)| Some((2, &self.open_copy, hit.open_pdf.clone()?)));
-        let title = quest.wanted.work.title.clone();
+        let work = quest.wanted.work.clone();
         for (_, endpoint, url) in
             official.chain(open).sorted_by_key(|&(rank, ..)| rank).unique_by(|(.., url)| url.clone()).collect_vec()
         {
-            match self.ask(quest, endpoint, &format!("{url} {title}"), || full_text::from_pdf(endpoint, &url, &title)) {
+            match self
+                .ask(quest, endpoint, &format!("{url} {}", work.title), || full_text::from_pdf(endpoint, &url, &work))
+            {
                 Some(Ok(article)) => return Some(article),
                 Some(Err(remark)) if !remark.is_empty() => drop(quest.remarks.insert(remark)),
                 _ => {}

@@ -42,7 +42,7 @@ impl Row {
     pub(super) fn new(
         wanted: Wanted,
         paper: Option<&Paper>,
-        unasked: BTreeSet<String>,
+        unasked: &BTreeSet<String>,
         remarks: BTreeSet<String>,
     ) -> Self {
         let quality = paper.map_or(wanted.quality, |paper| paper.quality().max(wanted.quality));

@@ -36,7 +36,13 @@ pub trait Service {
 
 impl Hit {
     pub fn new(paper: Paper, references: Vec<String>, open_pdf: Option<String>) -> Self {
-        Self { incoming: Incoming { paper: Paper { id: library::placeholder().id, ..paper }, references }, open_pdf }
+        // Publishers put this before the title of what they have retracted.
+        let title =
+            regex!(r"^(?:RETRACTED(?: ARTICLE)?|WITHDRAWN|Retracted):\s*").replace(&paper.title, "").into_owned();
+        Self {
+            incoming: Incoming { paper: Paper { id: library::placeholder().id, title, ..paper }, references },
+            open_pdf,
+        }
     }
 }
 

@@ -188,7 +188,7 @@ impl<'a> Reader<'a, '_> {
                         || self.is_conditional()
                         || self.input.top.is_package) =>
             {
-                self.may_borrow_bibliography = true
+                self.may_borrow_bibliography = true;
             }
             Ok(spans) if spans.is_empty() => {
                 self.manuscript.add_missing(place, format!("the bibliography {file} was not found"), true);

@@ -195,7 +195,7 @@ impl<'a> Reader<'a, '_> {
             }
             Command::Verbatim(signature) => self.write_verbatim(token, signature),
             Command::Path if self.input.raw().is_some_and(|text| text.starts_with('{')) => {
-                self.write_verbatim(token, "")
+                self.write_verbatim(token, "");
             }
             Command::Dot => {
                 self.write(Token { is_quiet: false, ..token }, ".");

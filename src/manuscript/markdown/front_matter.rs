@@ -49,7 +49,7 @@ impl Metadata {
                 Ok(value) => values.extend(value),
                 // Each item of `references` is read alone later.
                 Err(_) if field.name == "references" => {
-                    values.extend([(field.name.into(), Value::Sequence(Vec::new()))])
+                    values.extend([(field.name.into(), Value::Sequence(Vec::new()))]);
                 }
                 Err(cause) if written.text().contains("bibliography") => {
                     let cause = regex!(r" at line \d+ column \d+").replace_all(&cause.to_string(), "").into_owned();

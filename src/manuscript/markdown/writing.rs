@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
                 ("script", ..) => self.write_word(text.trim_matches(['^', '~']), at..end, reader),
                 ("role" | "attributes", ..) => self.lead = self.lead.or(Some(at)),
                 (_, "[", _) if regex!(r"^\[[^\[\]]*\]\{").is_match(&self.text[at..]) => {
-                    self.lead = self.lead.or(Some(at))
+                    self.lead = self.lead.or(Some(at));
                 }
                 (_, "]", Some((_, 0))) => self.end_note(end, reader),
                 (_, bracket, note) => {
