@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use serde_json::json;
@@ -16,6 +16,8 @@ use crate::workspace::{Analysis, Workspace, config_around, real_path};
 
 /// Looking for near keys takes a pass over the bibliography, so only this many findings get them.
 const MAX_SUGGESTED: usize = 25;
+/// A finding further into its line than this is shown without the line.
+const WIDEST_EXCERPT: usize = 2000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -104,13 +106,18 @@ fn render(finding: &Finding, nearest: &[&str]) -> String {
         Severity::Warning => Level::WARNING,
         _ => Level::HELP.with_name("hint"),
     };
+    let title = level.primary_title(&finding.message).id(finding.rule.name());
+    let Place { file, line, column } = Place::of(&finding.span);
     let (text, range) = (finding.span.source.text(), &finding.span.range);
+    if column > WIDEST_EXCERPT {
+        return Renderer::styled().render(&[title.element(Origin::path(file).line(line).char_column(column))]);
+    }
     let start = text[..range.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-    let end = text[range.end..].find(['\n', '\r']).map_or(text.len(), |at| range.end + at);
-    let Place { file, line, .. } = Place::of(&finding.span);
+    let rest = &text[range.end..text.floor_char_boundary(range.end + WIDEST_EXCERPT)];
+    let end = range.end + rest.find(['\n', '\r']).unwrap_or(rest.len());
     let label = (!nearest.is_empty())
         .then(|| format!("did you mean {}?", nearest.iter().map(|key| format!("`{key}`")).join(" or ")));
     let annotation = AnnotationKind::Primary.span(range.start - start..range.end - start).label(label);
     let snippet = Snippet::source(&text[start..end]).line_start(line).path(file).annotation(annotation);
-    Renderer::styled().render(&[level.primary_title(&finding.message).id(finding.rule.name()).element(snippet)])
+    Renderer::styled().render(&[title.element(snippet)])
 }

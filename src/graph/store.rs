@@ -49,7 +49,7 @@ impl TryFrom<Record> for Packed {
     type Error = anyhow::Error;
 
     fn try_from(record: Record) -> Result<Self> {
-        let paper = Paper::deserialize(&record)?;
+        let paper: Paper = serde_path_to_error::deserialize(&record)?;
         Ok(Self {
             record: zstd::bulk::compress(&serde_json::to_vec(&record)?, COMPRESSION)?,
             names: paper.identifiers().iter().map(ToString::to_string).chain(title_key(&paper.title)).collect(),

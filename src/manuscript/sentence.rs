@@ -10,6 +10,9 @@ use super::Format;
 use super::prose::{MARK, Mark, MarkId, Paragraph, Part, Prose};
 use crate::text::{self, Span, regex, squeeze};
 
+/// How many bytes on each side of a citation its citance may have. Only a list with no full stop is longer.
+const REACH: usize = 1500;
+
 /// A sentence that cites.
 #[derive(Clone, Debug, Default)]
 pub struct Citance {
@@ -46,7 +49,13 @@ impl Prose {
         let mark = &paragraph.marks[id.mark];
         let sentences = paragraph.sentences();
         let at = sentences.partition_point(|range| range.end <= mark.offset);
-        let range = sentences[at].clone();
+        let (from, to) = (mark.offset.saturating_sub(REACH), mark.offset + REACH);
+        let clip = |range: &Range<usize>| {
+            let [start, end] =
+                [range.start, range.end].map(|at| paragraph.text.floor_char_boundary(at.clamp(from, to)));
+            start..end
+        };
+        let range = clip(&sentences[at]);
         let marks = paragraph
             .marks_in(&range)
             .iter()
@@ -56,7 +65,7 @@ impl Prose {
         let neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| sentences.get(at?));
         Citance {
             clause: typeset(text::clause(&paragraph.text[range.clone()], &marks, own, paragraph.is_word(mark))),
-            context: neighbours.map(|range| typeset(&paragraph.text[range.clone()])).join(" "),
+            context: neighbours.map(|range| typeset(&paragraph.text[clip(range)])).join(" "),
             words: typeset(&paragraph.text[range.clone()]),
             sentence: paragraph.readable(&range),
         }

@@ -8,6 +8,7 @@ mod engine;
 mod filling;
 mod home;
 mod paper_copy;
+mod recent;
 mod snapshots;
 mod tex_path;
 mod view;
@@ -67,10 +68,12 @@ pub struct Workspace {
     shared: Arc<Shared>,
 }
 
-/// Results that every clone can use. Each is checked against its inputs before it is.
+/// Results that every clone can use. An analysis or an index is checked against its inputs first.
 struct Shared {
     disk: disk::Disk,
     tex_path: tex_path::TexPath,
+    /// The roots of the manuscripts that use each bibliography.
+    users: recent::Recent<PathBuf, Vec<File>>,
     indexes: Mutex<LruCache<(PathBuf, usize, Syntax), Arc<Index>>>,
     analyses: Mutex<LruCache<File, Outcome>>,
 }
@@ -87,7 +90,13 @@ impl Default for Workspace {
         let (indexes, analyses) = (LruCache::new(CACHED_INDEXES).into(), LruCache::new(CACHED_ANALYSES).into());
         Self {
             unsaved: Arc::default(),
-            shared: Arc::new(Shared { disk: Default::default(), tex_path: Default::default(), indexes, analyses }),
+            shared: Arc::new(Shared {
+                disk: Default::default(),
+                tex_path: Default::default(),
+                users: Default::default(),
+                indexes,
+                analyses,
+            }),
         }
     }
 }
@@ -158,6 +167,12 @@ impl Workspace {
         all.filter(|analysis| analysis.manuscript.uses(path))
             .unique_by(|analysis| analysis.manuscript.root.path().to_owned())
             .collect()
+    }
+
+    /// As `users`, for each keystroke: the manuscripts are as they are now, but the search for them may be seconds old.
+    pub fn recent_users(&self, path: &Path, known: &Arc<Analysis>) -> Vec<Arc<Analysis>> {
+        let roots = || self.users(path, known, &[]).iter().map(|user| File::at(user.manuscript.root.path())).collect();
+        self.analyse_each(self.shared.users.get(path.to_owned(), roots))
     }
 
     fn analyse_each(&self, files: impl IntoIterator<Item = File>) -> Vec<Arc<Analysis>> {

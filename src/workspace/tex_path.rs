@@ -1,38 +1,24 @@
 //! Where TeX looks for files that are not in the project: `TEXINPUTS`, `BIBINPUTS`, `latexmkrc` and the texmf trees.
 
-use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use parking_lot::Mutex;
+
 use walkdir::WalkDir;
 
+use super::recent::Recent;
 use crate::manuscript::{Files, Searched};
 use crate::text::regex;
 
-/// For how long a walk through a tree, or an answer of `kpsewhich`, is taken to hold.
-const FRESH_FOR: Duration = Duration::from_secs(10);
 const MAX_TREE_ENTRIES: usize = 100_000;
 
 #[derive(Default)]
 pub struct TexPath {
     trees: Recent<PathBuf, Arc<Vec<PathBuf>>>,
     distribution: Recent<String, Option<PathBuf>>,
-}
-
-#[derive(Default)]
-struct Recent<K, V>(Mutex<HashMap<K, (Instant, V)>>);
-
-impl<K: Eq + std::hash::Hash, V: Clone> Recent<K, V> {
-    fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let mut known = self.0.lock();
-        known.retain(|_, (since, _)| since.elapsed() < FRESH_FOR);
-        known.entry(key).or_insert_with(|| (Instant::now(), compute())).1.clone()
-    }
 }
 
 impl TexPath {

@@ -32,6 +32,15 @@ fn a_bad_line_is_named_and_the_rest_is_imported() {
 }
 
 #[test]
+fn a_field_of_the_wrong_type_is_named() {
+    let project = Project::new(
+        r#"//- a.jsonl
+        {"paper_id": "1", "authors": [{"name": "Vale"}]}"#,
+    );
+    project.run(&["graph", "import", "a.jsonl"]).assert_refused("a.jsonl:1: skipped: authors[0]: invalid type");
+}
+
+#[test]
 fn gzip_is_read_and_importing_again_changes_nothing() {
     let project = Project::new("");
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

@@ -75,6 +75,21 @@ fn an_attached_pdf_is_quoted_with_its_page_and_no_command() {
 }
 
 #[test]
+fn the_server_reads_attached_pdfs_before_any_hover() {
+    let mut project = citing("file = {a.pdf}");
+    project.write("a.pdf", pdf(TITLE));
+    project.environment.push(("CITANCE_HOME".into(), project.path("home").display().to_string()));
+    let mut client = Client::start(&project);
+    client.open("main.tex");
+    let is_read = || {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        let mut cached = project.path("home/cache/pdfs").read_dir().into_iter().flatten().flatten();
+        cached.any(|file| std::fs::read_to_string(file.path()).is_ok_and(|text| text.contains(FINDING)))
+    };
+    assert!((0..1800).any(|_| is_read()));
+}
+
+#[test]
 fn a_bad_or_wrong_pdf_is_named_and_the_abstract_stands_in() {
     for (bytes, reason) in [
         (b"%PDF-1.5 and no more".to_vec(), "broken"),

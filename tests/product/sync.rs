@@ -117,13 +117,14 @@ fn a_passing_fault_is_waited_out() {
 #[test]
 fn no_fault_is_taken_for_not_found_or_remembered() {
     type Fault = fn() -> Answer;
-    let faults: [(Fault, &str); 7] = [
+    let faults: [(Fault, &str); 8] = [
         (|| Answer::Headed(429, "Retry-After: 0"), "HTTP 429"),
         (|| Answer::Headed(429, "X-RateLimit-Remaining: 0"), "budget is spent"),
         (|| Answer::Headed(429, "Retry-After: 3600"), "3600 seconds more"),
         (|| Answer::Plain(503, "<html>Busy</html>".into()), "HTTP 503"),
         (|| Answer::Plain(404, "<html>Not found</html>".into()), "HTTP 404"),
         (|| ok("<html>Sign in to the hotel network</html>"), "not JSON"),
+        (|| Answer::Plain(200, vec![0; 51 << 20]), "over the limit of 50 MB"),
         (|| Answer::Never, "no answer in time"),
     ];
     for (fault, reason) in faults {

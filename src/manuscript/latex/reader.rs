@@ -153,6 +153,7 @@ impl<'a, 'm> Reader<'a, 'm> {
                         self.expanded_at_site = 0;
                         self.cited_at_site.clear();
                     }
+                    // `\global` holds for the one command that it prefixes.
                     let was_global = self.is_global;
                     self.handle(token);
                     self.is_global &= !was_global || matches!(token.text, "long" | "expandafter" | " ");
@@ -199,6 +200,7 @@ impl<'a, 'm> Reader<'a, 'm> {
             Command::Define(definer) => {
                 self.is_global |= matches!(token.text, "gdef" | "xdef" | "csgdef");
                 self.define(definer);
+                self.is_global = false;
                 self.leave_behind(token);
             }
             Command::If(test) => {

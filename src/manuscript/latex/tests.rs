@@ -42,6 +42,12 @@ fn each_key_of_a_sentence_has_its_own_clause() {
 }
 
 #[test]
+fn a_citance_is_bounded_where_no_sentence_ends() {
+    let citances = latex(&"é moss \\cite{a} ".repeat(600)).citances();
+    assert!(citances.len() == 600 && citances.iter().all(|citance| (900..3000).contains(&citance.len())));
+}
+
+#[test]
 fn a_lifted_sentence_keeps_its_markup_and_loses_its_marks() {
     let manuscript = latex(
         "\\newcommand{\\note}[1]{}\\newcommand{\\two}{One. Two.}\\section{A}\n\\emph{Moss} dries~\\citep[p.~2]{a}\\footnote{No.} in % why\n $x$ days\\label{l}. \
