@@ -225,7 +225,7 @@ fn scan_entry(
     };
     let number = (!record.key.is_empty()).then_some(index.records.len());
     if let Some(Fault { at, message }) = fault.filter(|_| !is_commented) {
-        let length = text[at..].find(char::is_whitespace).unwrap_or(0);
+        let length = text[at..].split(char::is_whitespace).next().map_or(0, str::len);
         index.report(at..at + length, message, number);
     }
     if number.is_some() {
