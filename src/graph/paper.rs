@@ -120,9 +120,10 @@ impl Paper {
     }
 
     pub fn quality(&self) -> Quality {
+        if self.sections().is_empty() {
+            return if self.summary.is_empty() { Quality::Nothing } else { Quality::Abstract };
+        }
         match self.text_source {
-            _ if self.sections().is_empty() && self.summary.is_empty() => Quality::Nothing,
-            _ if self.sections().is_empty() => Quality::Abstract,
             _ if self.text.is_empty() || self.is_tokenised() => Quality::Reduced,
             Some(TextSource::Jats) => Quality::Structured,
             Some(TextSource::Pdf) | None => Quality::Extracted,
@@ -191,7 +192,7 @@ fn is_reference_list(heading: &str) -> bool {
         r"(?x) ^(?:\d+|[ivx]+)? (?:bibliographic(?:al)?|languageresource|additional|supplementary|cited)?
           (?: references?(?:list|cited|andnotes)? | bibliograph(?:y|ie) | literature?(?:cited)? | workscited )$"
     );
-    pattern.is_match(&text::fold(heading).replace(' ', ""))
+    pattern.is_match(&text::fold_unspaced(heading))
 }
 
 impl fmt::Display for PaperId {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::{Graph, Paper, PaperId};
 use crate::bibliography::{Entry, Identifier};
-use crate::text::{content_stems, fold, regex};
+use crate::text::{content_stems, fold, fold_unspaced, regex};
 
 /// A preprint and its published version can be this many years apart.
 const PREPRINT_YEARS: i32 = 2;
@@ -45,7 +45,7 @@ impl Resolution {
 /// What is left of a title without case, accents, punctuation and spaces. The store keeps it.
 pub(super) fn title_key(title: &str) -> Option<String> {
     // "C++" is not "C".
-    let letters = fold(&title.replace("++", "plusplus").replace('#', "sharp")).replace(' ', "");
+    let letters = fold_unspaced(&title.replace("++", "plusplus").replace('#', "sharp"));
     (!letters.is_empty()).then(|| format!("title:{letters}"))
 }
 
@@ -72,12 +72,12 @@ impl Work {
         };
         let (ours, theirs) = (numbers(&self.title), numbers(&paper.title));
         let is_another_part = !ours.is_empty() && !theirs.is_empty() && ours.is_disjoint(&theirs);
-        let shares_a_word = content_stems(&self.title).iter().any(|word| content_stems(&paper.title).contains(word));
+        let their_words = content_stems(&paper.title);
+        let shares_a_word = content_stems(&self.title).iter().any(|word| their_words.contains(word));
         let is_retitled =
             shares_a_word && same_first_author(self, paper) && years_apart(self, paper).is_none_or(|years| years <= 1);
         let is_alike = titles_overlap(self, paper) != Some(false) && authors_agree(self, paper) != Some(false);
-        title_key(&self.title).is_some_and(|key| Some(key) == title_key(&paper.title))
-            || (!is_another_part && (is_alike || is_retitled))
+        same_title(self, paper) || (!is_another_part && (is_alike || is_retitled))
     }
 
     pub fn has_other_doi(&self, paper: &Paper) -> bool {
@@ -86,8 +86,7 @@ impl Work {
 
     /// Whether a paper that a search gave is the work.
     pub fn accepts_by_title(&self, paper: &Paper) -> bool {
-        title_key(&self.title).is_some_and(|key| Some(key) == title_key(&paper.title))
-            && objection(self, paper).is_none()
+        same_title(self, paper) && objection(self, paper).is_none()
     }
 }
 
@@ -203,6 +202,10 @@ fn other_doi(work: &Work, paper: &Paper) -> Option<String> {
     };
     let (ours, theirs) = (published(&work.identifiers), published(&paper.identifiers()));
     theirs.first().filter(|_| !ours.is_empty() && !ours.iter().any(|doi| theirs.contains(doi))).cloned()
+}
+
+fn same_title(work: &Work, paper: &Paper) -> bool {
+    title_key(&work.title).is_some_and(|key| Some(key) == title_key(&paper.title))
 }
 
 fn years_apart(work: &Work, paper: &Paper) -> Option<i32> {

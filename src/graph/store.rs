@@ -154,7 +154,7 @@ impl Store {
 
     pub(super) fn ids(&self) -> Result<Vec<PaperId>> {
         let connection = self.0.lock();
-        let mut query = connection.prepare("SELECT id FROM papers ORDER BY id")?;
+        let mut query = connection.prepare("SELECT id FROM papers")?;
         Ok(query.query_map([], |row| row.get(0).map(PaperId))?.collect::<Result<_, _>>()?)
     }
 

@@ -10,7 +10,7 @@ use super::pdf::Extracted;
 use super::{Cache, Incoming, isolated};
 use crate::bibliography::{Entry, Identifier};
 use crate::graph::{Paper, PaperId, TextSource, Work};
-use crate::text::{content_stems, fold, regex, split_sentences};
+use crate::text::{content_stems, fold_unspaced, regex, split_sentences};
 
 /// How long a PDF that could not be read is left alone. It may only have met a busy machine.
 const RETRY_AFTER: Duration = Duration::from_secs(3600);
@@ -56,17 +56,19 @@ impl Document {
         let head = format!("{} {}", self.0.title, self.0.front);
         let (known, words) = (content_stems(&head), content_stems(&work.title));
         let has_most_words = 3 * words.iter().filter(|word| known.contains(word)).count() >= 2 * words.len();
-        let has_author = work.family_names.first().is_none_or(|family| letters(&head).contains(&letters(family)));
-        let title = letters(&work.title);
-        let has_title = title.len() >= DISTINCTIVE_LETTERS && letters(&self.0.title).starts_with(&title);
+        let has_author =
+            work.family_names.first().is_none_or(|family| fold_unspaced(&head).contains(&fold_unspaced(family)));
+        let title = fold_unspaced(&work.title);
+        let has_title = title.len() >= DISTINCTIVE_LETTERS && fold_unspaced(&self.0.title).starts_with(&title);
         ensure!(has_title || (has_most_words && has_author), "it seems to be another work, “{}”", self.0.title);
         Ok(self)
     }
 
     /// Whether the PDF is of this entry, by an identifier, or by its title and first author on the first page.
     pub fn is_of(&self, entry: &Entry) -> bool {
-        let (title, own, front) = (letters(&entry.title), letters(&self.0.title), letters(&self.0.front));
-        let has_author = entry.authors.first().is_none_or(|name| front.contains(&letters(&name.family)));
+        let (title, own, front) =
+            (fold_unspaced(&entry.title), fold_unspaced(&self.0.title), fold_unspaced(&self.0.front));
+        let has_author = entry.authors.first().is_none_or(|name| front.contains(&fold_unspaced(&name.family)));
         // The extracted title can have a footnote's mark at its end.
         let has_title = own
             .strip_prefix(&title)
@@ -102,10 +104,6 @@ impl Document {
     fn identifiers(&self) -> Vec<Identifier> {
         Identifier::find_in(&self.0.front)
     }
-}
-
-fn letters(text: &str) -> String {
-    fold(text).replace(' ', "")
 }
 
 /// A paper with nothing but an id, which stands until `Intake` settles the real one.

@@ -110,8 +110,7 @@ fn drop_used_elsewhere(findings: &mut Vec<Finding>, open: &[Arc<Analysis>], sess
     let users =
         |path| Some(session.workspace.recent_users(path, open.iter().find(|analysis| analysis.manuscript.uses(path))?));
     let others = unused.map(|finding| finding.span.path()).unique().filter_map(users).flatten();
-    let all = open.iter().cloned().chain(others).unique_by(|analysis| analysis.manuscript.root.path().to_owned());
-    let still = Analysis::merged_findings(&all.collect_vec());
+    let still = Analysis::merged_findings(&Analysis::distinct(open.iter().cloned().chain(others)));
     let still: HashSet<_> =
         still.iter().filter(|finding| finding.rule == Rule::UnusedEntry).map(|finding| finding.span.place()).collect();
     findings.retain(|finding| finding.rule != Rule::UnusedEntry || still.contains(&finding.span.place()));

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::progress::Cancellation;
 use super::server::Shared;
+use crate::workspace::Analysis;
 
 pub const COMMAND: &str = "citance.sync";
 /// PDFs are looked for once the author has paused for this long.
@@ -41,9 +41,7 @@ pub async fn read_pdfs(shared: Arc<Shared>) {
         while tokio::time::timeout(PAUSE, changes.changed()).await.is_ok_and(|changed| changed.is_ok()) {}
         let read = shared.compute(|context| {
             let analyses = context.session.documents().filter_map(|document| context.analysis(&document.uri).ok()?);
-            analyses
-                .unique_by(|analysis| analysis.manuscript.root.path().to_owned())
-                .for_each(|analysis| context.engine.read_pdfs(&analysis));
+            Analysis::distinct(analyses).iter().for_each(|analysis| context.engine.read_pdfs(analysis));
             Ok(())
         });
         if let Err(error) = read.await {

@@ -12,7 +12,7 @@ pub use readable::readable;
 pub use sentences::{sentences, split_sentences};
 pub use source::{Encoding, Position, Problem, Source, Span};
 pub use vectors::{Idf, Term, Vector, term};
-pub use words::{capitalise, content_stems, fold, squeeze, stems, tokens};
+pub use words::{capitalise, content_stems, fold, fold_unspaced, squeeze, stems, tokens};
 
 /// A regular expression that is compiled once, on first use.
 macro_rules! regex {

@@ -33,6 +33,11 @@ pub fn fold(text: &str) -> String {
     squeeze(&folded)
 }
 
+/// The folded text without its spaces, which extraction and hyphenation put in different places.
+pub fn fold_unspaced(text: &str) -> String {
+    fold(text).replace(' ', "")
+}
+
 /// The text with each run of white space as one space, and none at its ends.
 pub fn squeeze(text: &str) -> String {
     text.split_whitespace().join(" ")

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 use super::{Config, File};
 use crate::bibliography::{Bibliography, Entry, Index};
 use crate::checks::{self, Finding};
@@ -56,6 +58,16 @@ impl Analysis {
 
     pub fn entry(&self, key: &str) -> Option<Entry> {
         self.bibliography.find(key).map(|found| self.bibliography.read(found))
+    }
+
+    /// The entry of each key that is cited and defined.
+    pub fn cited_entries(&self) -> impl Iterator<Item = Entry> {
+        self.manuscript.citations.iter().map(|citation| &citation.key).unique().filter_map(|key| self.entry(key))
+    }
+
+    /// The first analysis of each manuscript.
+    pub fn distinct(analyses: impl IntoIterator<Item = Arc<Self>>) -> Vec<Arc<Self>> {
+        analyses.into_iter().unique_by(|analysis| analysis.manuscript.root.path().to_owned()).collect()
     }
 
     pub fn citation_at(&self, path: &Path, offset: usize) -> Option<&Citation> {

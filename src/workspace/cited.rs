@@ -4,6 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{Analysis, Engine};
+use crate::bibliography::Entry;
 use crate::graph::{Graph, Paper, PaperId, Quality, Resolution, TextSource, Work};
 use crate::ingest::library::{self, Document};
 
@@ -19,18 +20,13 @@ pub struct Cited {
 impl Engine {
     /// Which paper of the graph a key means.
     pub fn resolve(&self, graph: &Graph, analysis: &Analysis, key: &str) -> Result<Resolution> {
-        let Some(entry) = analysis.entry(key) else { return Ok(Resolution::Absent) };
-        let Some(id) = [key, entry.key.text()].into_iter().find_map(|key| analysis.config.pins.get(key)) else {
-            return graph.resolve(&Work::of_entry(&entry));
-        };
-        let absent = || Resolution::Doubtful(format!("citance.toml pins it to {id}, which is not in the graph"));
-        Ok(graph.paper(id)?.map_or_else(absent, |paper| Resolution::Found(paper.into())))
+        analysis.entry(key).map_or(Ok(Resolution::Absent), |entry| resolve_entry(graph, analysis, key, &entry))
     }
 
     /// `None` if no entry has the key. A PDF that has not been read yet is read now.
     pub fn cited(&self, graph: &Graph, analysis: &Analysis, key: &str) -> Result<Option<Cited>> {
         let Some(entry) = analysis.entry(key) else { return Ok(None) };
-        let mut cited = match self.resolve(graph, analysis, key)? {
+        let mut cited = match resolve_entry(graph, analysis, key, &entry)? {
             Resolution::Found(paper) => Cited { id: Some(paper.id.clone()), paper: *paper, remarks: Vec::new() },
             Resolution::Doubtful(why) => {
                 let remark = format!(
@@ -65,10 +61,18 @@ impl Engine {
 
     /// Reads the PDFs of the cited entries, so that a hover need not wait for one.
     pub fn read_pdfs(&self, analysis: &Analysis) {
-        let keys = analysis.manuscript.citations.iter().map(|citation| &citation.key).unique();
-        for path in keys.filter_map(|key| analysis.entry(key)).filter_map(|entry| library::attachments(&entry).next()) {
+        for path in analysis.cited_entries().filter_map(|entry| library::attachments(&entry).next()) {
             // The hover says what is wrong with one.
             Document::read(&path, &self.pdfs).ok();
         }
     }
+}
+
+/// A pin, on the key as cited or as defined, comes before any match.
+fn resolve_entry(graph: &Graph, analysis: &Analysis, key: &str, entry: &Entry) -> Result<Resolution> {
+    let Some(id) = [key, entry.key.text()].into_iter().find_map(|key| analysis.config.pins.get(key)) else {
+        return graph.resolve(&Work::of_entry(entry));
+    };
+    let absent = || Resolution::Doubtful(format!("citance.toml pins it to {id}, which is not in the graph"));
+    Ok(graph.paper(id)?.map_or_else(absent, |paper| Resolution::Found(paper.into())))
 }

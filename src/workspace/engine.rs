@@ -80,9 +80,9 @@ impl Engine {
 
     /// The SSN files and the store, as they are now.
     pub fn graph(&self, files: &[PathBuf]) -> Result<Graph> {
-        let stored =
-            self.store.metadata().is_ok_and(|file| file.len() > 0).then(|| Store::open(&self.store).map(Arc::new));
-        Ok(Graph::new(files.iter().map(|path| self.snapshots.open(path)).chain(stored).try_collect()?))
+        let graph = self.graph_of(files)?;
+        let has_store = self.store.metadata().is_ok_and(|file| file.len() > 0);
+        Ok(if has_store { graph.with(Arc::new(Store::open(&self.store)?)) } else { graph })
     }
 
     /// The SSN files alone.

@@ -164,9 +164,7 @@ impl Workspace {
         let nearby = folders.flat_map(around).map(File::from);
         let all =
             [Arc::clone(known)].into_iter().chain(self.analyse_each(nearby.chain(others.iter().cloned()).unique()));
-        all.filter(|analysis| analysis.manuscript.uses(path))
-            .unique_by(|analysis| analysis.manuscript.root.path().to_owned())
-            .collect()
+        Analysis::distinct(all.filter(|analysis| analysis.manuscript.uses(path)))
     }
 
     /// As `users`, for each keystroke: the manuscripts are as they are now, but the search for them may be seconds old.
@@ -176,8 +174,7 @@ impl Workspace {
     }
 
     fn analyse_each(&self, files: impl IntoIterator<Item = File>) -> Vec<Arc<Analysis>> {
-        let analyses = files.into_iter().filter_map(|file| self.analyse(&file).ok()?.analysis);
-        analyses.unique_by(|analysis| analysis.manuscript.root.path().to_owned()).collect()
+        Analysis::distinct(files.into_iter().filter_map(|file| self.analyse(&file).ok()?.analysis))
     }
 
     fn analyse_afresh(&self, file: &File) -> Result<Outcome> {

@@ -48,15 +48,5 @@ fn entries_cited_in(folder: &Path) -> Vec<Entry> {
     if !{ names }.any(|path| manuscript::Format::of(&path).is_some() || path.ends_with("citance.toml")) {
         return Vec::new();
     }
-    let analyses = Workspace::default().manuscripts_below(folder);
-    let entries = analyses.iter().flat_map(|analysis| {
-        analysis
-            .manuscript
-            .citations
-            .iter()
-            .map(|citation| &citation.key)
-            .unique()
-            .filter_map(|key| analysis.entry(key))
-    });
-    entries.collect()
+    Workspace::default().manuscripts_below(folder).iter().flat_map(|analysis| analysis.cited_entries()).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::blocks::{self, Block, Body, ends_sentence, same_size};
 use super::letters;
-use crate::text::{fold, regex};
+use crate::text::{fold, fold_unspaced, regex};
 
 const MAX_HEADING_LINES: usize = 3;
 const MAX_HEADING_WORDS: usize = 16;
@@ -55,7 +55,7 @@ pub fn is_reference_heading(text: &str) -> bool {
         r"|literatur(verzeichnis)?|referencias)$",
     ));
     // Without spaces, since headings are sometimes letter-spaced. A lower-case word is the end of a sentence.
-    text.len() < 40 && !text.starts_with(char::is_lowercase) && pattern.is_match(&fold(text).replace(' ', ""))
+    text.len() < 40 && !text.starts_with(char::is_lowercase) && pattern.is_match(&fold_unspaced(text))
 }
 
 /// The length of the word that announces the abstract, if the text starts with it.

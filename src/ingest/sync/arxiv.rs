@@ -8,7 +8,7 @@ use super::http::{Endpoint, Profile};
 use super::service::{Hit, Service};
 use super::xml;
 use crate::bibliography::Identifier;
-use crate::graph::{Paper, Work};
+use crate::graph::Paper;
 use crate::manuscript::plain_text;
 use crate::text::{regex, split_sentences};
 
@@ -39,10 +39,6 @@ impl Service for Arxiv {
         let feed = xml::parse(reply.success()?)?;
         ensure!(feed.root_element().has_tag_name("feed"), "the reply is not a feed");
         Ok(xml::children(feed.root_element(), "entry").map(hit).collect())
-    }
-
-    fn search(&self, _: &Endpoint, _: &Work) -> Option<Result<Vec<Hit>>> {
-        None
     }
 }
 

@@ -33,7 +33,7 @@ impl Service for Crossref {
         works(endpoint, ("filter", &filter), self.batch())
     }
 
-    fn search(&self, endpoint: &Endpoint, work: &Work) -> Option<Result<Vec<Hit>>> {
+    fn search(&self, endpoint: &Endpoint, work: &Work) -> Result<Vec<Hit>> {
         let reference = work
             .family_names
             .iter()
@@ -42,7 +42,7 @@ impl Service for Crossref {
             .cloned()
             .chain(work.year.map(|year| year.to_string()))
             .join(", ");
-        Some(works(endpoint, ("query.bibliographic", &reference), 2))
+        works(endpoint, ("query.bibliographic", &reference), 2)
     }
 }
 

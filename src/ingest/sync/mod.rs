@@ -33,10 +33,12 @@ use crate::graph::{Paper, Quality, Work};
 
 /// The publishers' metadata comes first, and so wins where services differ.
 const SERVICES: [&dyn Service; 4] = [&crossref::Crossref, &arxiv::Arxiv, &SemanticScholar, &openalex::OpenAlex];
+const CROSSREF: usize = 0;
 const ARXIV: usize = 1;
 const SEMANTIC_SCHOLAR: usize = 2;
+const OPENALEX: usize = 3;
 /// OpenAlex is searched last, because its searches are rationed.
-const SEARCH_ORDER: [usize; 3] = [SEMANTIC_SCHOLAR, 0, 3];
+const SEARCH_ORDER: [usize; 3] = [SEMANTIC_SCHOLAR, CROSSREF, OPENALEX];
 /// An answer older than this is asked for again, so that a retraction is not missed for long.
 const FRESH_FOR: Duration = Duration::from_secs(7 * 86_400);
 
@@ -54,7 +56,7 @@ struct Quest {
     identifiers: Vec<Identifier>,
     hits: Vec<(usize, Hit)>,
     /// The service and the identifier of each question that has been put.
-    asked: HashSet<(usize, Option<Identifier>)>,
+    asked: HashSet<(usize, Identifier)>,
     unasked: BTreeSet<String>,
     remarks: BTreeSet<String>,
 }
@@ -117,7 +119,7 @@ impl<'a> Sync<'a> {
                 let new = quest
                     .identifiers
                     .iter()
-                    .find(|id| service.spell(id).is_some() && quest.asked.insert((number, Some((*id).clone()))));
+                    .find(|id| service.spell(id).is_some() && quest.asked.insert((number, (*id).clone())));
                 match new
                     .cloned()
                     .map(|identifier| (self.cache.get::<Option<Hit>>(&key(&identifier), self.max_age), identifier))
@@ -147,8 +149,7 @@ impl<'a> Sync<'a> {
         for number in SEARCH_ORDER.into_iter().filter(|_| !work.title.is_empty()) {
             let endpoint = &self.services[number];
             let question = format!("{} {:?} {:?}", work.title, work.family_names, work.year);
-            let hits = self
-                .ask(quest, endpoint, &question, || SERVICES[number].search(endpoint, &work).unwrap_or(Ok(Vec::new())));
+            let hits = self.ask(quest, endpoint, &question, || SERVICES[number].search(endpoint, &work));
             // A hit is only a candidate: the top one is often another paper.
             if let Some(hit) = hits.into_iter().flatten().find(|hit| work.accepts_by_title(&hit.incoming.paper)) {
                 return quest.take(number, hit);

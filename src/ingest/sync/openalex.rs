@@ -43,8 +43,8 @@ impl Service for OpenAlex {
         works(endpoint, ("filter", &filter), "100")
     }
 
-    fn search(&self, endpoint: &Endpoint, work: &Work) -> Option<Result<Vec<Hit>>> {
-        Some(works(endpoint, ("search", &fold(&work.title)), "10"))
+    fn search(&self, endpoint: &Endpoint, work: &Work) -> Result<Vec<Hit>> {
+        works(endpoint, ("search", &fold(&work.title)), "10")
     }
 }
 

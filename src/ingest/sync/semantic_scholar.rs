@@ -55,15 +55,13 @@ impl Service for SemanticScholar {
         Ok(found.map(|(paper, &identifier)| hit(paper, Some(identifier))).collect())
     }
 
-    fn search(&self, endpoint: &Endpoint, work: &Work) -> Option<Result<Vec<Hit>>> {
+    fn search(&self, endpoint: &Endpoint, work: &Work) -> Result<Vec<Hit>> {
         let reply =
-            endpoint.get("/paper/search/match", &[("query", &work.title.replace('-', " ")), ("fields", FIELDS)]);
-        Some(reply.and_then(|reply| {
-            if reply.says(StatusCode::NOT_FOUND, "Title match not found") {
-                return Ok(Vec::new());
-            }
-            Ok(required(&reply.json()?["data"])?.iter().map(|paper| hit(paper, None)).collect())
-        }))
+            endpoint.get("/paper/search/match", &[("query", &work.title.replace('-', " ")), ("fields", FIELDS)])?;
+        if reply.says(StatusCode::NOT_FOUND, "Title match not found") {
+            return Ok(Vec::new());
+        }
+        Ok(required(&reply.json()?["data"])?.iter().map(|paper| hit(paper, None)).collect())
     }
 }
 

@@ -30,8 +30,10 @@ pub trait Service {
     /// The works that it has of these, in any order. Each must carry the identifier that it was found by.
     fn look_up(&self, endpoint: &Endpoint, identifiers: &[&Identifier]) -> Result<Vec<Hit>>;
 
-    /// Candidates for a work that has no identifier. `None` if the service is not searched.
-    fn search(&self, endpoint: &Endpoint, work: &Work) -> Option<Result<Vec<Hit>>>;
+    /// Candidates for a work that has no identifier. A service that is not searched has none.
+    fn search(&self, _: &Endpoint, _: &Work) -> Result<Vec<Hit>> {
+        Ok(Vec::new())
+    }
 }
 
 impl Hit {
