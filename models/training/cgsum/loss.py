@@ -8,10 +8,12 @@ from torch.nn.utils.rnn import pad_sequence
 from .examples import PAD, UNKNOWN, Example
 from .model import CGSum, Memory, padding_bias
 
+DROPOUT = 0.15
+
 
 def embed(model: CGSum, ids: Tensor) -> Tensor:
     embedded: Tensor = model.encoder.embedding(ids.masked_fill(ids >= model.config.vocab_size, UNKNOWN))
-    return embedded
+    return functional.dropout(embedded, DROPOUT, model.training)
 
 
 def encode(model: CGSum, batch: list[Example], source: Tensor) -> tuple[Memory, Tensor, Tensor]:

@@ -16,9 +16,9 @@ from .graph import EXCLUDED, Gat, select
 class Config:
     """The shipped model's sizes and settings, under the keys of the authors' checkpoints."""
 
-    vocab_size: int = 8000
-    emb_dim: int = 64
-    hidden_dim: int = 48
+    vocab_size: int = 10000
+    emb_dim: int = 96
+    hidden_dim: int = 64
     num_heads: int = 4
     max_enc_steps: int = 400
     max_graph_enc_steps: int = 100

@@ -1,41 +1,92 @@
-"""Trains CGSum until it has had the given minutes in all. Run again on the same folder, it resumes."""
+"""Trains CGSum until it has had the given minutes in all. Run again on the same folder, it resumes.
+
+On the CPU the minutes are CPU time, and each worker is a process that updates the shared weights without locks
+(Hogwild: Recht, Ré, Wright and Niu, 2011). The decoder's small steps gain nothing from threads.
+"""
 
 import argparse
 import json
+import multiprocessing
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import torch
 
 from ..common import read_examples
+from ..teacher import Teacher
 from . import checkpoint
 from .examples import Example, batches, count_words, read_words
 from .loss import losses
 from .model import CGSum, Config
 
 BATCH = 8
-LEARNING_RATE = 4e-3
+LEARNING_RATE = 3e-3
+WEIGHT_DECAY = 0.02
+EMBEDDING_SCALE = 0.3
 STEPS_PER_SAVE = 50
-STEPS_PER_VALIDATION = 400
+STEPS_PER_VALIDATION = 1000
 SEED = 13
 
 
 @dataclass
-class Progress:
-    steps: int = 0
-    minutes: float = 0.0
+class Run:
+    model: CGSum
+    examples: list[Example]
+    validation: list[Example]
+    folder: Path
+    minutes: float
+    # The steps begun and the minutes spent, shared by the workers.
+    progress: Any
+
+    def work(self) -> None:
+        clock = time.monotonic if self.model.W_h.weight.is_cuda else time.process_time
+        optimiser = torch.optim.AdamW(self.model.parameters(), weight_decay=WEIGHT_DECAY)
+        epoch_of = lru_cache(1)(lambda epoch: batches(self.examples, BATCH, SEED + epoch))
+        while self.progress[1] < self.minutes:
+            started = clock()
+            with self.progress.get_lock():
+                step, spent = int(self.progress[0]), self.progress[1] / self.minutes
+                self.progress[0] += 1
+            epoch, number = divmod(step, -(-len(self.examples) // BATCH))
+            torch.manual_seed(SEED + step)
+            # The rate falls evenly, to a twentieth.
+            optimiser.param_groups[0]["lr"] = LEARNING_RATE * max(0.05, 1 - spent)
+            likelihood, coverage = losses(self.model, epoch_of(epoch)[number])
+            optimiser.zero_grad()
+            torch.autograd.backward(likelihood + coverage * (epoch > 0))
+            torch.nn.utils.clip_grad_norm_(self.model.parameters(), 2)
+            optimiser.step()
+            with self.progress.get_lock():
+                self.progress[1] += (clock() - started) / 60
+            if (step + 1) % STEPS_PER_SAVE == 0:
+                self.save(validate=(step + 1) % STEPS_PER_VALIDATION == 0)
+
+    @torch.no_grad()
+    def save(self, validate: bool) -> None:
+        with self.progress.get_lock():
+            progress = {"steps": int(self.progress[0]), "minutes": self.progress[1]}
+            checkpoint.save(self.folder / "checkpoint.pt", self.model, progress=progress)
+        if validate:
+            self.model.eval()
+            total = sum(losses(self.model, b)[0].item() * len(b) for b in batches(self.validation, BATCH, SEED))
+            self.model.train()
+            print(json.dumps(progress | {"validation": total / len(self.validation)}), flush=True)
 
 
-@torch.no_grad()
-def validate(model: CGSum, examples: list[Example]) -> float:
-    model.eval()
-    total = sum(losses(model, batch)[0].item() * len(batch) for batch in batches(examples, BATCH, SEED))
-    model.train()
-    return total / len(examples)
+def untrained(records: list[dict[str, Any]], vocab: Path) -> CGSum:
+    vocab.write_text(count_words(records, Config.vocab_size), encoding="utf-8")
+    words = read_words(vocab.read_text(encoding="utf-8"), Config.vocab_size)
+    model = CGSum(Config(vocab_size=len(words), reads_shortlist=True))
+    size = min(Config.emb_dim, len(words))
+    vectors = torch.from_numpy(Teacher().word_vectors(list(words), size))
+    model.encoder.embedding.weight.data[:, :size] = EMBEDDING_SCALE * vectors
+    return model
 
 
-def train(folder: Path, train_files: list[Path], validation_files: list[Path], minutes: float) -> None:
+def train(folder: Path, train_files: list[Path], validation_files: list[Path], minutes: float, workers: int) -> None:
     torch.manual_seed(SEED)
     records, held_out = (
         [record for record in read_examples(files) if record["input"]["source"]]
@@ -43,44 +94,22 @@ def train(folder: Path, train_files: list[Path], validation_files: list[Path], m
     )
     folder.mkdir(parents=True, exist_ok=True)
     path, vocab = folder / "checkpoint.pt", folder / "vocab"
-    if path.exists():
-        model, saved = checkpoint.load(path)
-    else:
-        vocab.write_text(count_words(records, Config.vocab_size), encoding="utf-8")
-        size = len(read_words(vocab.read_text(encoding="utf-8"), Config.vocab_size))
-        model, saved = CGSum(Config(vocab_size=size, reads_shortlist=True)), {}
-    model.to("cuda" if torch.cuda.is_available() else "cpu")
-    optimiser = torch.optim.Adam(model.parameters())
-    if "optimiser" in saved:
-        optimiser.load_state_dict(saved["optimiser"])
-    progress = Progress(**saved.get("progress", {}))
+    model, saved = checkpoint.load(path) if path.exists() else (untrained(records, vocab), {})
     words = read_words(vocab.read_text(encoding="utf-8"), model.config.vocab_size)
     examples, validation = (
         [Example.of(record, words, model.config) for record in part] for part in (records, held_out)
     )
-
-    while progress.minutes < minutes:
-        epoch, done = divmod(progress.steps, -(-len(examples) // BATCH))
-        for batch in batches(examples, BATCH, SEED + epoch)[done:]:
-            started = time.monotonic()
-            # The rate falls to a twentieth over the second half of the time.
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * max(0.05, min(1, 2 * (1 - progress.minutes / minutes)))
-            likelihood, coverage = losses(model, batch)
-            optimiser.zero_grad()
-            torch.autograd.backward(likelihood + coverage * (epoch > 0))
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 2)
-            optimiser.step()
-            progress.steps += 1
-            progress.minutes += (time.monotonic() - started) / 60
-            is_last = progress.minutes >= minutes
-            if is_last or progress.steps % STEPS_PER_SAVE == 0:
-                checkpoint.save(path, model, optimiser=optimiser.state_dict(), progress=asdict(progress))
-                report = asdict(progress) | {"loss": likelihood.item()}
-                if is_last or progress.steps % STEPS_PER_VALIDATION == 0:
-                    report["validation"] = validate(model, validation)
-                print(json.dumps(report), flush=True)
-            if is_last:
-                break
+    del records, held_out
+    progress = multiprocessing.Array("d", list(saved.get("progress", {"steps": 0, "minutes": 0}).values()))
+    on_gpu = torch.cuda.is_available()
+    run = Run(model.cuda() if on_gpu else model.share_memory(), examples, validation, folder, minutes, progress)
+    others = [multiprocessing.get_context("fork").Process(target=run.work) for _ in range(0 if on_gpu else workers - 1)]
+    for other in others:
+        other.start()
+    run.work()
+    for other in others:
+        other.join()
+    run.save(validate=True)
 
 
 def main() -> None:
@@ -89,9 +118,11 @@ def main() -> None:
     parser.add_argument("--train", type=Path, nargs="+", required=True)
     parser.add_argument("--validation", type=Path, nargs="+", required=True)
     parser.add_argument("--minutes", type=float, required=True)
+    parser.add_argument("--workers", type=int, default=1)
     args = parser.parse_args()
     torch.set_flush_denormal(True)
-    train(args.folder, args.train, args.validation, args.minutes)
+    torch.set_num_threads(1)
+    train(args.folder, args.train, args.validation, args.minutes, args.workers)
 
 
 if __name__ == "__main__":
