@@ -6,8 +6,21 @@ use super::{Bibliography, Found, Record, bibtex};
 /// How many entries one may inherit from in all.
 const MAX_ANCESTORS: usize = 16;
 /// These identify the parent, and would pass a chapter off as its book.
-const NOT_INHERITED: [&str; 10] =
-    ["title", "subtitle", "doi", "url", "eprint", "pmid", "file", "pdf", "abstract", "ids"];
+const NOT_INHERITED: [&str; 13] = [
+    "title",
+    "subtitle",
+    "doi",
+    "url",
+    "eprint",
+    "pmid",
+    "file",
+    "pdf",
+    "files",
+    "filename",
+    "local-url",
+    "abstract",
+    "ids",
+];
 
 pub fn fields(bibliography: &Bibliography, found: Found) -> Fields {
     inherited(bibliography, found, &mut Vec::new())
