@@ -1,6 +1,9 @@
 """Reading the examples that `citance training-data` prints, and writing small ONNX graphs."""
 
+import gzip
 import json
+import subprocess
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -18,8 +21,16 @@ Reals = NDArray[np.floating[Any]]
 
 def read_examples(paths: Iterable[Path]) -> Iterator[dict[str, Any]]:
     for path in paths:
-        with path.open(encoding="utf-8") as lines:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
             yield from map(json.loads, lines)
+
+
+def through(command: list[str | Path], records: Iterable[object]) -> list[Any]:
+    """The JSON lines that a command prints when its last argument is a file of these records."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "records.jsonl")
+        path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+        return [json.loads(line) for line in subprocess.check_output([*command, path]).splitlines()]
 
 
 def save_scorer(

@@ -1,17 +1,24 @@
-"""Trains the span classifier: a softmax over the cited paper's sentences, linear in their features."""
+"""Trains the span ranker: a softmax over the cited paper's sentences, linear in their features, then calibrated."""
 
 import argparse
+import json
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from onnx import TensorProto, helper
 from scipy.optimize import minimize
+from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression
 
-from .common import Reals, read_examples, save_scorer
+from .common import Reals, save_scorer, through
+from .corpora import Corpora, Record
 
-PENALTIES = (0.03, 0.1, 0.3, 1.0)
-ANSWERS = (1, 2, 3, 4)
+PENALTIES = (0.03, 0.1, 0.3)
+FOLDS = 10
+# SciFact's claims are tidier than real citances, and are there so that the weights hold outside one field.
+SCIFACT_WEIGHT = 0.2
 
 
 @dataclass
@@ -19,6 +26,15 @@ class Citance:
     topic: str
     features: Reals
     gold: list[int]
+    weight: float
+
+
+def examples(citance: Path, papers: list[Record], citances: list[Record], weight: float) -> list[Citance]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "papers.jsonl")
+        path.write_text("".join(json.dumps(paper) + "\n" for paper in papers), encoding="utf-8")
+        rows = through([citance, "training-data", "spans", "--papers", path, "--citances"], citances)
+    return [Citance(row["topic"], np.array(row["features"]), row["gold"], weight) for row in rows if row["gold"]]
 
 
 def fit(citances: list[Citance], penalty: float) -> Reals:
@@ -28,6 +44,8 @@ def fit(citances: list[Citance], penalty: float) -> Reals:
     features = (features - features.mean(0)) / scale
     starts = np.cumsum([0, *(len(citance.features) for citance in citances[:-1])])
     owner = np.repeat(np.arange(len(citances)), [len(citance.features) for citance in citances])
+    share = np.array([citance.weight for citance in citances])
+    share = (share / share.sum())[owner]
     target = np.zeros(len(features))
     for start, citance in zip(starts, citances, strict=True):
         target[start + np.array(citance.gold)] = 1 / len(citance.gold)
@@ -36,46 +54,59 @@ def fit(citances: list[Citance], penalty: float) -> Reals:
         logits = features @ weights
         logits -= np.maximum.reduceat(logits, starts)[owner]
         log_p = logits - np.log(np.add.reduceat(np.exp(logits), starts))[owner]
-        gradient = features.T @ (np.exp(log_p) - target) / len(citances) + 2 * penalty * weights
-        return float(-target @ log_p / len(citances) + penalty * weights @ weights), gradient
+        gradient = features.T @ (share * (np.exp(log_p) - target)) + 2 * penalty * weights
+        return float(-(share * target) @ log_p + penalty * weights @ weights), gradient
 
     weights: Reals = minimize(loss, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x / scale
     return weights
 
 
-def cross_validate(citances: list[Citance], penalty: float) -> dict[int, float]:
-    """Micro F1 for each number of answers, leaving out one cited paper at a time."""
-    hits = dict.fromkeys(ANSWERS, 0)
-    for topic in sorted({citance.topic for citance in citances}):
-        weights = fit([citance for citance in citances if citance.topic != topic], penalty)
-        for citance in (citance for citance in citances if citance.topic == topic):
-            ranked = np.argsort(-citance.features @ weights)
-            for n in ANSWERS:
-                hits[n] += len({*ranked[:n]} & {*citance.gold})
-    gold = sum(len(citance.gold) for citance in citances)
-    return {n: 2 * hits[n] / (n * len(citances) + gold) for n in ANSWERS}
+def held_out(citances: list[Citance], penalty: float) -> list[Reals]:
+    """Each citance's log-probabilities, from a model that has not seen its cited paper."""
+    fold = {topic: number % FOLDS for number, topic in enumerate(dict.fromkeys(c.topic for c in citances))}
+    weights = [fit([c for c in citances if fold[c.topic] != number], penalty) for number in range(FOLDS)]
+    return [log_softmax(citance.features @ weights[fold[citance.topic]]) for citance in citances]
 
 
-def export(weights: Reals, path: Path) -> None:
+def calibrate(citances: list[Citance], scores: list[Reals]) -> tuple[float, float]:
+    """The slope and the intercept that turn a log-probability into the log-odds of being marked, among the best five."""
+    rows = [(s[at], at in c.gold) for c, s in zip(citances, scores, strict=True) for at in np.argsort(-s)[:5]]
+    platt = LogisticRegression(C=100).fit([[score] for score, _ in rows], [is_gold for _, is_gold in rows])
+    return float(platt.coef_[0, 0]), float(platt.intercept_[0])
+
+
+def export(weights: Reals, slope: float, intercept: float, path: Path) -> None:
     nodes = [
         helper.make_node("MatMul", ["features", "weights"], ["logits"]),
-        helper.make_node("Softmax", ["logits"], ["scores"], axis=0),
+        helper.make_node("LogSoftmax", ["logits"], ["shares"], axis=0),
+        helper.make_node("Mul", ["shares", "slope"], ["scaled"]),
+        helper.make_node("Add", ["scaled", "intercept"], ["odds"]),
+        helper.make_node("Sigmoid", ["odds"], ["scores"]),
     ]
     inputs = [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", len(weights)])]
-    save_scorer(path, nodes, inputs, {"weights": weights.astype(np.float32)})
+    values = {"weights": weights, "slope": slope, "intercept": intercept}
+    save_scorer(path, nodes, inputs, {name: np.array(value, np.float32) for name, value in values.items()})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--train", type=Path, nargs="+", required=True)
-    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("citance", type=Path)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("out", type=Path)
     args = parser.parse_args()
-    examples = (example for example in read_examples(args.train) if example["gold"])
-    citances = [Citance(example["topic"], np.array(example["features"]), example["gold"]) for example in examples]
-    scores = {penalty: cross_validate(citances, penalty) for penalty in PENALTIES}
-    for penalty, by_answers in scores.items():
-        print(f"penalty {penalty}:", ", ".join(f"F1 of top {n} {f1:.3f}" for n, f1 in by_answers.items()))
-    export(fit(citances, max(PENALTIES, key=lambda penalty: max(scores[penalty].values()))), args.out)
+    corpora = Corpora(args.data)
+    annotated = corpora.read("clscisumm/train2016.citances", "clscisumm/dev2016.citances")
+    linguistics = examples(args.citance, corpora.read("clscisumm/papers"), annotated, 1)
+    citances = linguistics + examples(args.citance, *corpora.scifact_rationales("train"), SCIFACT_WEIGHT)
+    scores = {penalty: held_out(citances, penalty) for penalty in PENALTIES}
+
+    def mean_reciprocal_rank(penalty: float) -> float:
+        pairs = zip(linguistics, scores[penalty], strict=False)
+        return float(np.mean([1 / (score >= score[citance.gold].max()).sum() for citance, score in pairs]))
+
+    print({penalty: round(mean_reciprocal_rank(penalty), 3) for penalty in PENALTIES})
+    penalty = max(PENALTIES, key=mean_reciprocal_rank)
+    export(fit(citances, penalty), *calibrate(citances, scores[penalty]), args.out / "model.onnx")
 
 
 if __name__ == "__main__":

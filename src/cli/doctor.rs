@@ -18,7 +18,7 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
     let loaded = engine.runtime.load();
     let config = config_around(&std::env::current_dir()?);
     let stats = engine.graph(&config.graphs).and_then(|graph| graph.stats());
-    let models_load = loaded.is_ok().then(|| engine.ranker.load().and_then(|_| engine.drafter.load()));
+    let models_load = loaded.is_ok().then(|| engine.judge.load().and_then(|()| engine.drafter.load()));
     let errors =
         [loaded.as_ref().err(), models_load.as_ref().and_then(|result| result.as_ref().err()), stats.as_ref().err()];
     let problems: Vec<_> = errors

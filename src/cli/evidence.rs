@@ -64,7 +64,8 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
             place: Place::of(&citation.span),
             paper: found.and_then(|(_, cited)| cited.id.as_ref()),
             basis: found.map_or(Basis::None, |(text, _)| text.basis),
-            spans: found.map_or(Ok(Vec::new()), |(text, _)| engine.spans(text, &citance))?,
+            spans: found
+                .map_or(Ok(Vec::new()), |(text, _)| engine.judge.evidence(text, &citance).map(|found| found.spans))?,
             sentence: citance.sentence,
         });
     }

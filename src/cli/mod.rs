@@ -2,6 +2,7 @@
 
 mod check;
 mod cites;
+mod corpora;
 mod doctor;
 mod draft;
 mod eval;

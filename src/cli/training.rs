@@ -7,14 +7,21 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::Status;
-use super::eval::{Skipped, SpanCorpus};
+use super::corpora::{Skipped, SpanCorpus, SupportCorpus};
 use super::output::print_json;
 use crate::drafting::training::selector_example;
+use crate::text::content_stems;
 use crate::workspace::Engine;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// The content stems of each JSON string
+    Stems {
+        #[arg(long)]
+        texts: PathBuf,
+    },
     Spans(SpanCorpus),
+    Support(SupportCorpus),
     Selector {
         #[arg(long)]
         papers: PathBuf,
@@ -32,18 +39,17 @@ pub enum Command {
 pub fn run(command: Command, engine: &Engine) -> Result<Status> {
     let skipped = Skipped::default();
     match command {
+        Command::Stems { texts } => {
+            skipped.read(&texts)?.try_for_each(|text: String| print_json(&content_stems(&text)))?
+        }
         Command::Spans(corpus) => {
-            return corpus.visit(|citance, sids, prepared, query| {
-                let answers = citance
-                    .gold
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|answer| answer["sids"].as_array())
-                    .flatten();
-                let gold = answers.filter_map(|gold| sids.iter().position(|&sid| *gold == sid)).unique().collect_vec();
-                print_json(&json!({"topic": citance.topic, "features": prepared.features(query), "gold": gold}))
+            return corpus.visit(|case| {
+                let features = engine.judge.pair(case.text, &case.citance)?.for_ranking();
+                print_json(&json!({"topic": case.record.topic, "features": features, "gold": case.gold()}))
             });
+        }
+        Command::Support(corpus) => {
+            return corpus.visit(|_, text, citance| print_json(&engine.judge.pair(text, citance)?.for_support()));
         }
         Command::Selector { papers } => {
             skipped.read(&papers)?.try_for_each(|paper| print_json(&selector_example(&paper)))?;

@@ -1,10 +1,12 @@
 //! The text of a cited paper that can be quoted.
 
-use std::sync::OnceLock;
-
+use anyhow::Result;
+use once_cell::sync::OnceCell;
 use serde::Serialize;
 
-use super::Prepared;
+use super::prepared::Prepared;
+use super::surface;
+use super::words::WordVectors;
 use crate::graph::{Paper, Quality, Section};
 use crate::text::{readable, regex};
 
@@ -14,6 +16,16 @@ pub struct Passage {
     pub section: String,
     pub text: String,
     pub page: Option<u32>,
+}
+
+impl Passage {
+    pub fn is_debris(&self) -> bool {
+        surface::is_debris(&self.text)
+    }
+
+    pub(super) fn is_in_abstract(&self) -> bool {
+        self.section.eq_ignore_ascii_case("abstract")
+    }
 }
 
 /// How much of the paper there is to quote from.
@@ -29,10 +41,22 @@ pub struct Text {
     pub title: String,
     pub passages: Vec<Passage>,
     pub basis: Basis,
-    prepared: OnceLock<Prepared>,
+    prepared: OnceCell<Prepared>,
 }
 
 impl Text {
+    pub fn new(title: String, passages: Vec<Passage>, basis: Basis) -> Self {
+        Self { title, passages, basis, prepared: OnceCell::new() }
+    }
+
+    /// Sentences from no known section.
+    pub fn of_sentences(title: &str, sentences: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let passage = |text| Passage { section: String::new(), text, page: None };
+        let passages: Vec<_> = sentences.into_iter().map(Into::into).map(passage).collect();
+        let basis = if passages.is_empty() { Basis::None } else { Basis::Abstract };
+        Self::new(title.into(), passages, basis)
+    }
+
     pub fn of(paper: &Paper) -> Self {
         let basis = match paper.quality() {
             Quality::Nothing => Basis::None,
@@ -56,10 +80,10 @@ impl Text {
                 page: section.pages.get(at).copied(),
             }));
         }
-        Self { title: paper.title.clone(), passages, basis, prepared: OnceLock::new() }
+        Self::new(paper.title.clone(), passages, basis)
     }
 
-    pub(super) fn prepared(&self) -> &Prepared {
-        self.prepared.get_or_init(|| Prepared::new(&self.title, &self.passages))
+    pub(super) fn prepared(&self, vectors: &WordVectors) -> Result<&Prepared> {
+        self.prepared.get_or_try_init(|| Prepared::new(self, vectors))
     }
 }

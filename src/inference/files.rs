@@ -12,7 +12,10 @@ macro_rules! built_in {
 }
 
 static BUILT_IN: &[(&str, &str, &[u8])] = built_in![
+    "words" / "stems",
+    "words" / "vectors.onnx",
     "spans" / "model.onnx",
+    "support" / "model.onnx",
     "selector" / "model.onnx",
     "cgsum" / "encoder.onnx",
     "cgsum" / "decoder.onnx",
@@ -24,7 +27,7 @@ static BUILT_IN: &[(&str, &str, &[u8])] = built_in![
 pub struct ModelFiles(Option<PathBuf>);
 
 impl ModelFiles {
-    pub const MODELS: [&str; 3] = ["spans", "selector", "cgsum"];
+    pub const MODELS: [&str; 5] = ["words", "spans", "support", "selector", "cgsum"];
 
     pub fn new(directory: Option<PathBuf>) -> Result<Self> {
         let files = Self(directory);

@@ -24,13 +24,13 @@ impl Context {
 
     pub fn quotes(&self, paper: &Paper, citance: &Citance) -> Result<Quotes> {
         let text = self.engine.text(paper);
-        let spans = self.engine.spans(&text, citance)?;
+        let spans = self.engine.judge.evidence(&text, citance)?.spans;
         let copy = self.engine.copy(&paper.id, &text)?;
         let uri = Url::from_file_path(&copy.path).ok().context("the cache's path is not absolute")?;
         let located = spans.into_iter().map(|span| {
-            let (line, sentence) = &copy.lines[span.passage];
+            let ((first, _), (last, sentence)) = (&copy.lines[span.passages.start], &copy.lines[span.passages.end - 1]);
             let mut range = self.session.range(&Source::new("", sentence).whole());
-            (range.start.line, range.end.line) = (*line as u32, *line as u32);
+            (range.start.line, range.end.line) = (*first as u32, *last as u32);
             (span, Location::new(uri.clone(), range))
         });
         Ok(Quotes { basis: text.basis, spans: located.collect() })

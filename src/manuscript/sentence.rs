@@ -14,7 +14,7 @@ use crate::text::{self, Span, regex, squeeze};
 const REACH: usize = 1500;
 
 /// A sentence that cites.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Citance {
     /// As a reader sees it. A citation that is one of its words stands as `[key]`.
     pub sentence: String,
@@ -22,6 +22,8 @@ pub struct Citance {
     pub words: String,
     /// The words that this citation is attached to, where the sentence has others too.
     pub clause: String,
+    /// Its words up to this citation.
+    pub before: String,
     /// The sentences before and after it.
     pub context: String,
 }
@@ -65,6 +67,7 @@ impl Prose {
         let neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| sentences.get(at?));
         Citance {
             clause: typeset(text::clause(&paragraph.text[range.clone()], &marks, own, paragraph.is_word(mark))),
+            before: typeset(&paragraph.text[range.start..mark.offset]),
             context: neighbours.map(|range| typeset(&paragraph.text[clip(range)])).join(" "),
             words: typeset(&paragraph.text[range.clone()]),
             sentence: paragraph.readable(&range),

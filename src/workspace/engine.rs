@@ -15,12 +15,11 @@ use super::paper_copy::PaperCopy;
 use super::snapshots::Snapshots;
 use super::{Analysis, Cited};
 use crate::drafting::{self, Document, Draft, Drafter, Method};
-use crate::evidence::{Ranker, ReferenceSpan, Text};
+use crate::evidence::{Judge, Text};
 use crate::graph::{Graph, Paper, PaperId, Store};
 use crate::inference::{Device, ModelFiles, Runtime};
 use crate::ingest::Cache;
 
-use crate::manuscript::Citance;
 use crate::text::{Term, term};
 
 const CACHED_TEXTS: NonZero<usize> = NonZero::new(64).unwrap();
@@ -46,7 +45,7 @@ pub struct Options {
 pub struct Engine {
     pub store: PathBuf,
     pub runtime: Arc<Runtime>,
-    pub ranker: Ranker,
+    pub judge: Judge,
     pub drafter: Drafter,
     pub(super) is_offline: bool,
     /// The text of each PDF that has been read.
@@ -66,7 +65,7 @@ impl Engine {
             Arc::new(Runtime::new(ModelFiles::new(options.models)?, options.device, &home.cache, options.offline));
         Ok(Self {
             store: options.graph.unwrap_or_else(|| home.data.join("graph.sqlite")),
-            ranker: Ranker::new(Arc::clone(&runtime)),
+            judge: Judge::new(Arc::clone(&runtime)),
             drafter: Drafter::new(Arc::clone(&runtime)),
             runtime,
             is_offline: options.offline,
@@ -98,10 +97,6 @@ impl Engine {
             text.passages.iter().flat_map(|passage| [&passage.section, &passage.text]).chain([&text.title, &pages]),
         );
         Arc::clone(self.texts.lock().get_or_insert(content, || Arc::new(text)))
-    }
-
-    pub fn spans(&self, text: &Text, citance: &Citance) -> Result<Vec<ReferenceSpan>> {
-        self.ranker.spans(text, &citance.into())
     }
 
     pub fn copy(&self, id: &PaperId, text: &Text) -> Result<PaperCopy> {

@@ -1,0 +1,112 @@
+//! A citation that only names a tool, a method or a data set, and the sentence that introduces it.
+
+use itertools::Itertools;
+use regex::Regex;
+
+use super::Text;
+use super::surface::presents_the_work;
+use crate::manuscript::Citance;
+use crate::text::{content_stems, fold, regex};
+
+/// A clause with no more content words than this says nothing of what it names.
+const SHORT_CLAUSE: usize = 4;
+/// A paper says what it offers within this many sentences.
+const OPENING: usize = 40;
+const KINDS: &str = "tool(?:kit|box)?|library|package|software|program|corpus|data ?set|database|benchmark|treebank|\
+                     algorithm|optimi[sz]er|metric|score|model|parser|tagger|decoder|system|framework|architecture";
+
+/// The number of the passage that introduces what the citance names, if it only names it and this paper does.
+pub fn introduction_for(citance: &Citance, text: &Text) -> Option<usize> {
+    introduction(named(citance)?, text)
+}
+
+/// The words that name the work, if the citance says nothing more of it: "We align with *GIZA++* [3]".
+fn named(citance: &Citance) -> Option<&str> {
+    let used = regex!(
+        r"(?x) (?: \b(?i: us(?:e|es|ed|ing) | via | employ\w* | adopt\w* | such\ as | including | implemented\ (?:in|with)) | e\.g\.,?
+                 | \b[Ww]e\b .* \b(?:with|on|in) )
+               \ ((?:[^\s,;]+\ ){0,5}[^\s,;]+) $"
+    );
+    let with_its_kind = regex!(&format!(r"((?:\S*\p{{Lu}}\S* ){{1,4}}(?:\w+ )?(?:{KINDS})s?)$"));
+    let before = citance.before.as_str();
+    let phrase = [used, with_its_kind].into_iter().find_map(|pattern| Some(pattern.captures(before)?.get(1)?.as_str()));
+    let is_short = !before.is_empty() && content_stems(&citance.clause).len() <= SHORT_CLAUSE;
+    if is_short { Some(&citance.clause) } else { phrase }
+}
+
+fn introduction(phrase: &str, text: &Text) -> Option<usize> {
+    let names = regex!(r"\p{Lu}[\w+-]*|\p{Ll}+[\p{Lu}\d][\w+-]*").find_iter(phrase).map(|name| name.as_str());
+    let phrase = regex!(&format!(r"\b(?:{KINDS})s?\b")).replace_all(phrase, "");
+    let names = names.filter(|name| !content_stems(name).is_empty()).collect_vec();
+    let prose = || text.passages.iter().enumerate().filter(|(_, passage)| !passage.is_debris());
+    let defined = names.iter().rev().find_map(|name| {
+        let definition = definition_of(name)?;
+        prose().find(|(_, passage)| definition.is_match(&passage.text))
+    });
+    let (title, own) = (content_stems(&text.title), content_stems(&phrase));
+    let in_title = own.iter().filter(|stem| title.contains(stem)).count();
+    let initials: String = fold(&text.title).split(' ').filter_map(|word| word.chars().next()).collect();
+    let is_its_subject = (in_title >= 2 && 3 * in_title >= 2 * own.len())
+        || names.iter().any(|name| {
+            let is_coined = name.chars().skip(1).any(char::is_uppercase) || fold(&text.title).starts_with(&fold(name));
+            is_coined
+                && (fold(&text.title).split(' ').contains(&&*fold(name))
+                    || (name.len() > 2 && initials.contains(&fold(name))))
+        });
+    let presented = || prose().take(OPENING).find(|(_, passage)| presents_the_work(&passage.text));
+    defined.or_else(|| presented().filter(|_| is_its_subject)).map(|(at, _)| at)
+}
+
+/// Matches "we present NAME", "a tool called NAME", "NAME is a" and "NAME, a".
+fn definition_of(name: &str) -> Option<Regex> {
+    let name = regex::escape(name);
+    let offered = r"\b(?i:(?:we|paper|article) (?:\w+ ){0,2}(?:present|propos|describ|introduc|develop|releas)\w*)";
+    let pattern = format!(
+        r#"(?:{offered} (?:the |an? )?|{offered}.*\(|\b(?:call|nam|dubb|term)(?:ed)?(?: it| this \w+)? ["“‘`]*)(?i:{name})(?:[^\w-]|$)|^(?:The )?(?i:{name})(?: (?:{KINDS}))? is an? "#
+    );
+    Regex::new(&pattern).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The introducing sentence of an invented paper, for a citation that stands at the `|`.
+    fn introduced(citance: &str, title: &str) -> Option<String> {
+        let text = Text::of_sentences(
+            title,
+            [
+                "Spores are hard to count by eye.",
+                "In this paper we count them by the sound of their fall.",
+                "We release SporeEar, a listening counter.",
+                "SporeEar counts faster than a person who uses ImageJ.",
+            ],
+        );
+        let citance = Citance::published(&citance.replace('|', "[1]"), Some("[1]"), "");
+        Some(text.passages[introduction_for(&citance, &text)?].text.clone())
+    }
+
+    #[test]
+    fn a_tool_gets_the_sentence_that_introduces_it() {
+        for citance in [
+            "All spores on the slides were counted using SporeEar |.",
+            "Our slides went through the SporeEar toolkit | twice each morning.",
+            "Others count with ImageJ [2], SporeEar | or by eye.",
+        ] {
+            assert_eq!(introduced(citance, "Listening").unwrap(), "We release SporeEar, a listening counter.");
+        }
+    }
+
+    #[test]
+    fn a_method_that_the_title_names_gets_the_sentence_that_presents_the_work() {
+        for citance in ["All our slides were read using ASC |.", "For slides we use acoustic spore counting |."] {
+            assert!(introduced(citance, "Acoustic spore counting").unwrap().starts_with("In this paper"), "{citance}");
+        }
+    }
+
+    #[test]
+    fn a_claim_or_a_tool_of_others_gets_none() {
+        assert_eq!(introduced("People count spores far more slowly than SporeEar |.", "Listening"), None);
+        assert_eq!(introduced("All spores on the slides were counted using ImageJ |.", "Listening"), None);
+    }
+}
