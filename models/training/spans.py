@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from onnx import TensorProto, helper
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import expit, log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from .common import Reals, save_scorer, through
@@ -18,7 +18,7 @@ from .corpora import Corpora, Record
 PENALTIES = (0.03, 0.1, 0.3)
 FOLDS = 10
 # SciFact's claims are tidier than real citances, and are there so that the weights hold outside one field.
-SCIFACT_WEIGHT = 0.2
+SCIFACT_WEIGHT = 0.04
 
 
 @dataclass
@@ -68,24 +68,43 @@ def held_out(citances: list[Citance], penalty: float) -> list[Reals]:
     return [log_softmax(citance.features @ weights[fold[citance.topic]]) for citance in citances]
 
 
-def calibrate(citances: list[Citance], scores: list[Reals]) -> tuple[float, float]:
-    """The slope and the intercept that turn a log-probability into the log-odds of being marked, among the best five."""
-    rows = [(s[at], at in c.gold) for c, s in zip(citances, scores, strict=True) for at in np.argsort(-s)[:5]]
-    platt = LogisticRegression(C=100).fit([[score] for score, _ in rows], [is_gold for _, is_gold in rows])
-    return float(platt.coef_[0, 0]), float(platt.intercept_[0])
+def calibrate(citances: list[Citance], scores: list[Reals]) -> dict[str, float]:
+    """What turns a log-probability into the log-odds of being marked, given how many sentences there are."""
+    rows = [
+        ([score[at], np.log(len(score))], at in citance.gold)
+        for citance, score in zip(citances, scores, strict=True)
+        for at in np.argsort(-score)[:5]
+    ]
+    platt = LogisticRegression(C=100).fit(*zip(*rows, strict=True))
+    return {"slope": platt.coef_[0, 0], "slope_of_size": platt.coef_[0, 1], "intercept": platt.intercept_[0]}
 
 
-def export(weights: Reals, slope: float, intercept: float, path: Path) -> None:
+def print_reliability(citances: list[Citance], scores: list[Reals], calibration: dict[str, float]) -> None:
+    """The best three sentences of each citance, in five groups by their chance: its mean, and the share marked."""
+    slope, slope_of_size, intercept = calibration.values()
+    rows = sorted(
+        (expit(slope * score[at] + slope_of_size * np.log(len(score)) + intercept), at in citance.gold)
+        for citance, score in zip(citances, scores, strict=False)
+        for at in np.argsort(-score)[:3]
+    )
+    print(", ".join("{:.2f}: {:.2f}".format(*group.mean(0)) for group in np.array_split(np.array(rows), 5)))
+
+
+def export(weights: Reals, calibration: dict[str, float], path: Path) -> None:
     nodes = [
         helper.make_node("MatMul", ["features", "weights"], ["logits"]),
         helper.make_node("LogSoftmax", ["logits"], ["shares"], axis=0),
-        helper.make_node("Mul", ["shares", "slope"], ["scaled"]),
-        helper.make_node("Add", ["scaled", "intercept"], ["odds"]),
+        helper.make_node("Mul", ["shares", "slope"], ["of_share"]),
+        helper.make_node("Size", ["logits"], ["count"]),
+        helper.make_node("Cast", ["count"], ["size"], to=TensorProto.FLOAT),
+        helper.make_node("Log", ["size"], ["log_size"]),
+        helper.make_node("Mul", ["log_size", "slope_of_size"], ["of_size"]),
+        helper.make_node("Sum", ["of_share", "of_size", "intercept"], ["odds"]),
         helper.make_node("Sigmoid", ["odds"], ["scores"]),
     ]
     inputs = [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", len(weights)])]
-    values = {"weights": weights, "slope": slope, "intercept": intercept}
-    save_scorer(path, nodes, inputs, {name: np.array(value, np.float32) for name, value in values.items()})
+    values = {name: np.array(value, np.float32) for name, value in {"weights": weights, **calibration}.items()}
+    save_scorer(path, nodes, inputs, values)
 
 
 def main() -> None:
@@ -106,7 +125,9 @@ def main() -> None:
 
     print({penalty: round(mean_reciprocal_rank(penalty), 3) for penalty in PENALTIES})
     penalty = max(PENALTIES, key=mean_reciprocal_rank)
-    export(fit(citances, penalty), *calibrate(citances, scores[penalty]), args.out / "model.onnx")
+    calibration = calibrate(citances, scores[penalty])
+    print_reliability(linguistics, scores[penalty], calibration)
+    export(fit(citances, penalty), calibration, args.out / "model.onnx")
 
 
 if __name__ == "__main__":

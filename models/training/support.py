@@ -67,7 +67,9 @@ def train(data: dict[str, Part]) -> Pipeline:
     for held_out in (whole.folds == fold for fold in range(FOLDS)):
         model = fit(whole.features[~held_out], whole.labels[~held_out], weights[~held_out])
         scores[held_out] = model.predict_proba(whole.features[held_out])[:, 1]
-    weak = np.quantile(scores[(whole.labels == 1) & (names != "titles")], FALSE_ALARMS)
+    # The other parts' claims and passages were chosen to match, and a title alone is never judged.
+    is_natural = np.array([name.startswith(("linguistics", "biomed")) for name in names])
+    weak = np.quantile(scores[(whole.labels == 1) & is_natural], FALSE_ALARMS)
     print(f"{FALSE_ALARMS:.0%} of true citations score under {weak:.3f}")
     for name, part in data.items():
         own = scores[names == name]

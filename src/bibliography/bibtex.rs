@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Bibliography;
-use super::entry::Fields;
+use super::entry::{Fields, TYPE};
 use super::index::{Index, Record};
 use crate::text::{Span, regex};
 
@@ -251,6 +251,8 @@ fn visit_fields<'a>(index: &'a Index, record: &Record, visit: impl FnMut(&'a str
 /// An entry's own fields. Strings are expanded if there is a bibliography to look them up in.
 pub fn fields(index: &Index, record: &Record, bibliography: Option<&Bibliography>) -> Fields {
     let mut fields = Fields::default();
+    let opening = &index.source.text()[record.whole.start..record.key.start];
+    fields.add(TYPE, opening.trim_matches(|c: char| !c.is_alphabetic()));
     visit_fields(index, record, |name, value| {
         let mut text = String::new();
         expand(index, value.start, bibliography, &mut { MAX_STRINGS_IN_A_FIELD }, &mut text);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::entry::Fields;
+use super::entry::{Fields, TYPE};
 use super::index::Index;
 use crate::text::{Span, regex};
 
@@ -131,6 +131,8 @@ fn fields(item: &Value) -> Fields {
         let markup = regex!(r"</?(?:i|b|sub|sup|sc|span)\b[^<>]*>|\[([^\[\]]*)\]\{\.nocase\}");
         fields.add_text(bibtex, &markup.replace_all(&text_of(&item[csl]).unwrap_or_default(), "$1"));
     }
+    // CSL's plain `article` is a preprint or a working paper.
+    fields.add(TYPE, text_of(&item["type"]).filter(|name| name != "article").unwrap_or("misc".into()));
     let issued = &item["issued"];
     let years =
         [&issued["date-parts"], &issued["year"], &issued[0]["year"], &issued["raw"], &issued["literal"], issued];

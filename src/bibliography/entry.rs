@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::names::{self, Name};
-use super::{Identifier, attachment};
+use super::{Identifier, Kind, attachment, is_preprint_server};
 use crate::manuscript::plain_text;
 use crate::text::{Span, regex};
 
+/// The name that an entry's type has among its fields.
+pub const TYPE: &str = "@";
+
 /// Fields under BibTeX's names, with values in TeX.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fields(BTreeMap<String, String>);
 
 impl Fields {
@@ -40,6 +43,7 @@ impl Fields {
 pub struct Entry {
     /// The key, where it is defined.
     pub key: Span,
+    pub kind: Kind,
     pub title: String,
     /// Its editors, if it has no authors.
     pub authors: Vec<Name>,
@@ -55,10 +59,11 @@ pub struct Entry {
     /// Its `abstract` field.
     pub summary: Option<String>,
     pub identifiers: Vec<Identifier>,
+    fields: Fields,
 }
 
 impl Entry {
-    pub(super) fn new(key: Span, fields: &Fields) -> Self {
+    pub(super) fn new(key: Span, fields: Fields) -> Self {
         let first = |names: &[&str]| names.iter().find_map(|name| fields.get(name));
         let (authors, has_more_authors) = names::parse(first(&["author", "editor"]).unwrap_or_default());
         let links = ["url", "ee", "howpublished", "note"].iter().filter_map(|name| fields.get(name));
@@ -69,6 +74,7 @@ impl Entry {
         let doi = fields.get("doi").map(unescape).and_then(|doi| Some(doi[doi.find("10.")?..].to_owned()));
         Self {
             key,
+            kind: Kind::of(fields.get(TYPE)),
             title: ["title", "subtitle"].iter().filter_map(|name| fields.get(name)).map(plain_text).join(": "),
             authors,
             has_more_authors,
@@ -81,9 +87,34 @@ impl Entry {
                 .flat_map(attachment::pdfs)
                 .collect(),
             summary: fields.get("abstract").map(plain_text),
-            identifiers: identifiers(fields, url.as_deref()),
+            identifiers: identifiers(&fields, url.as_deref()),
             doi,
             url,
+            fields,
+        }
+    }
+
+    /// A field as it is written, in TeX.
+    pub fn field(&self, name: &str) -> Option<&str> {
+        self.fields.get(name)
+    }
+
+    pub fn has(&self, field: &str) -> bool {
+        self.field(field).is_some()
+    }
+
+    pub fn has_same_fields(&self, other: &Self) -> bool {
+        self.fields == other.fields
+    }
+
+    pub fn is_preprint(&self) -> bool {
+        match ["booktitle", "journaltitle", "journal"].into_iter().find_map(|name| self.field(name)) {
+            Some(venue) => is_preprint_server(venue),
+            None => {
+                !self.identifiers.is_empty()
+                    && self.identifiers.iter().all(Identifier::is_of_preprint)
+                    && !matches!(self.kind, Kind::Book | Kind::Thesis)
+            }
         }
     }
 

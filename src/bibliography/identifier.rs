@@ -17,6 +17,14 @@ pub enum Identifier {
 }
 
 impl Identifier {
+    /// Whether it is from arXiv, bioRxiv, SSRN, Research Square or OSF.
+    pub fn is_of_preprint(&self) -> bool {
+        match self {
+            Self::Doi(doi) => regex!(r"^10\.(?:48550/|1101/\d|2139/|21203/|31234/|31219/)").is_match(doi),
+            other => matches!(other, Self::Arxiv(_)),
+        }
+    }
+
     /// The identifiers in a DOI, a URL or a note such as "arXiv:2104.03057".
     pub fn find_in(text: &str) -> Vec<Self> {
         let text = text.to_lowercase().replace(['\\', '{', '}'], "").replace("%2f", "/");

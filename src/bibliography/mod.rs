@@ -11,6 +11,7 @@ mod identifier;
 mod index;
 mod inheritance;
 mod item;
+mod kind;
 mod names;
 mod ris;
 #[cfg(test)]
@@ -22,6 +23,7 @@ use std::sync::Arc;
 pub use entry::Entry;
 pub use identifier::Identifier;
 pub use index::{Index, Record};
+pub use kind::{Kind, is_preprint_server};
 
 use crate::manuscript::{Backend, Item};
 use crate::text::{Problem, Span};
@@ -48,6 +50,11 @@ impl<'a> Found<'a> {
         self.index.source.span(self.record.key.clone())
     }
 
+    /// Its key, authors, title and year, in lower case.
+    pub fn search_text(self) -> &'a str {
+        &self.index.search_texts()[self.index.records.element_offset(self.record).expect("a record of this index")]
+    }
+
     /// What tells it from every other entry.
     pub fn identity(self) -> *const Record {
         self.record
@@ -60,6 +67,11 @@ impl<'a> Found<'a> {
     /// Whether it is a `\bibitem`.
     pub fn is_item(self) -> bool {
         self.record.whole == self.record.key
+    }
+
+    /// Whether it is written in BibTeX's syntax.
+    pub fn is_bibtex(self) -> bool {
+        self.record.fields.is_none()
     }
 
     /// All of it, as written.
@@ -125,7 +137,7 @@ impl Bibliography {
 
     /// The entry with its strings expanded, its fields inherited and its TeX decoded.
     pub fn read(&self, found: Found) -> Entry {
-        Entry::new(found.key_span(), &inheritance::fields(self, found))
+        Entry::new(found.key_span(), inheritance::fields(self, found))
     }
 
     /// The places where entries name other entries, as `crossref` does.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::entry::Fields;
+use super::entry::{Fields, TYPE};
 use super::index::Index;
 use crate::text::regex;
 
@@ -17,6 +17,8 @@ pub fn scan(index: &mut Index) {
         };
         let mut fields = Fields::default();
         for (tags, name) in [
+            ("TY", TYPE),
+            ("PB", "publisher"),
             ("TI T1", "title"),
             ("JO JF T2", "journal"),
             ("PY Y1 DA", "year"),

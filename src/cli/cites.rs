@@ -38,7 +38,7 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
     for key in citations.iter().map(|citation| &citation.key).unique() {
         match engine.resolve(&graph, &analysis, key)? {
             Resolution::Found(paper) => papers.extend([(key, paper.id)]),
-            Resolution::Doubtful(why) => doubts.extend([(key.as_str(), why)]),
+            Resolution::Doubtful(doubt) => doubts.extend([(key.as_str(), doubt.why)]),
             Resolution::Absent => {}
         }
     }

@@ -62,7 +62,7 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
         rows.push(Row {
             key: &citation.key,
             place: Place::of(&citation.span),
-            paper: found.and_then(|(_, cited)| cited.id.as_ref()),
+            paper: found.and_then(|(_, cited)| cited.id()),
             basis: found.map_or(Basis::None, |(text, _)| text.basis),
             spans: found
                 .map_or(Ok(Vec::new()), |(text, _)| engine.judge.evidence(text, &citance).map(|found| found.spans))?,
@@ -84,7 +84,7 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
 fn print(row: &Row, cited: Option<&Cited>) -> Result<()> {
     say!("{}  {}\n  {}", row.place, row.key, row.sentence)?;
     let Some(cited) = cited else { return say!("  No entry has this key.\n") };
-    let id = cited.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+    let id = cited.id().map(|id| format!(" ({id})")).unwrap_or_default();
     let state = match row.basis {
         Basis::None => ": there is no text of it",
         Basis::Abstract => ", from its abstract alone",

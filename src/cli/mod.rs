@@ -7,7 +7,9 @@ mod doctor;
 mod draft;
 mod eval;
 mod evidence;
+mod explain;
 mod graph;
+mod init;
 mod output;
 mod training;
 
@@ -48,6 +50,10 @@ enum Command {
     Abstract(draft::Args),
     /// Check the references
     Check(check::Args),
+    /// Say what a rule of the check finds, and what to do about it
+    Explain(explain::Args),
+    /// Write a citance.toml in this folder
+    Init,
     /// Fill the citation graph, or look into it
     #[command(subcommand)]
     Graph(graph::Command),
@@ -98,7 +104,9 @@ fn execute(command: Command, engine: Engine) -> Result<Status> {
         Command::Cites(args) => cites::run(&args, &engine),
         Command::Evidence(args) => evidence::run(&args, &engine),
         Command::Abstract(args) => draft::run(&args, &engine),
-        Command::Check(args) => check::run(&args),
+        Command::Check(args) => check::run(&args, &engine),
+        Command::Explain(args) => explain::run(&args),
+        Command::Init => init::run(),
         Command::Graph(command) => graph::run(command, &engine),
         Command::Doctor(args) => doctor::run(&args, &engine),
         Command::Eval(command) => eval::run(command, &engine),

@@ -54,6 +54,11 @@ pub fn relative(path: &Path) -> String {
     from_here.as_deref().unwrap_or(path).display().to_string()
 }
 
+/// The same, with forward slashes on every system.
+pub fn portable(path: &Path) -> String {
+    relative(path).replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// Drawn on standard error, if that is a terminal.
 pub fn progress_bar(template: &str) -> ProgressBar {
     ProgressBar::no_length().with_style(ProgressStyle::with_template(template).expect("a valid template"))

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use itertools::Itertools;
 use serde_json::json;
 
 use super::Status;

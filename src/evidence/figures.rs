@@ -1,115 +1,87 @@
 //! A figure that a citance attributes to a paper, against the one that the paper gives.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::Text;
 use crate::manuscript::Citance;
-use crate::text::{content_stems, regex};
+use crate::text::{Figure, content_stems, figures, regex};
 
 /// How many content words on each side of a figure say what it measures.
 const REACH: usize = 6;
 /// How many of them two figures must share to be of one thing.
 const SHARED_WORDS: usize = 3;
-/// How far "about 40%" can be from what it stands for, as a share of it.
-const ROUGHLY: f64 = 0.15;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mismatch {
     /// Each as it is written.
     pub claimed: String,
     pub given: String,
-    pub passage: usize,
+    /// The paper's sentence that has the given one.
+    pub passage: String,
 }
 
-struct Figure<'a> {
-    written: &'a str,
-    value: f64,
-    /// The values that would be written this way.
-    range: std::ops::RangeInclusive<f64>,
-    /// `%`, or the stem of the word that follows, or nothing.
-    unit: String,
+/// A figure with what its sentence says of it.
+struct Measurement<'a> {
+    figure: Figure,
+    sentence: &'a str,
+    /// The stem of the word that follows it.
+    unit: Option<String>,
     around: HashSet<String>,
 }
 
-/// The first figure of the claim that is nowhere in the paper, while a matching passage has another in its place.
+/// The first figure of the citance that is nowhere in the paper, while a matching passage has another in its place.
 pub fn mismatch(citance: &Citance, text: &Text, matching: &[usize]) -> Option<Mismatch> {
-    let claimed = figures(&citance.clause);
     // "We reach 91%, above theirs" attributes nothing.
-    if claimed.is_empty() || regex!(r"(?i)\b(?:we|our|ours|here|this (?:study|work|paper))\b").is_match(&citance.words)
-    {
+    if citance.is_shared || regex!(r"(?i)\b(?:we|our|ours|here|this (?:study|work|paper))\b").is_match(&citance.words) {
         return None;
     }
-    let anywhere: Vec<_> = text.passages.iter().flat_map(|passage| figures(&passage.text)).collect();
-    claimed.iter().filter(|claimed| !anywhere.iter().any(|given| claimed.agrees_with(given))).find_map(|claimed| {
+    let is_nowhere = |claimed: &Measurement| {
+        !text
+            .passages
+            .iter()
+            .flat_map(|passage| figures(&passage.text))
+            .any(|given| claimed.figure.may_stand_for(&given))
+    };
+    measurements(&citance.clause).filter(is_nowhere).find_map(|claimed| {
+        let given = matching.iter().flat_map(|&at| measurements(&text.passages[at].text));
+        let shared = |given: &Measurement| given.around.intersection(&claimed.around).count();
         let given =
-            matching.iter().flat_map(|&at| figures(&text.passages[at].text).into_iter().map(move |it| (at, it)));
-        let alike = given.filter(|(_, given)| given.unit == claimed.unit || given.is_a_score_like(claimed));
-        let shared = |given: &Figure| given.around.intersection(&claimed.around).count();
-        let (passage, given) = alike.min_by_key(|(_, given)| std::cmp::Reverse(shared(given)))?;
+            given.filter(|given| given.is_of_the_kind_of(&claimed)).min_by_key(|given| Reverse(shared(given)))?;
         (shared(&given) >= SHARED_WORDS).then(|| Mismatch {
-            claimed: claimed.written.into(),
-            given: given.written.into(),
-            passage,
+            claimed: claimed.written().into(),
+            given: given.written().into(),
+            passage: given.sentence.into(),
         })
     })
 }
 
-impl Figure<'_> {
-    /// A rate is written as 0.31 or as 31%.
-    fn agrees_with(&self, given: &Self) -> bool {
-        let scales: &[f64] = if (self.unit == "%") == (given.unit == "%") { &[1.0] } else { &[1.0, 100.0, 0.01] };
-        scales.iter().any(|scale| self.range.contains(&(given.value * scale)))
+impl Measurement<'_> {
+    fn written(&self) -> &str {
+        &self.sentence[self.figure.range.clone()]
     }
 
-    fn is_a_score_like(&self, other: &Self) -> bool {
-        [self, other].iter().all(|figure| figure.written.contains('.') && figure.unit != "%")
+    /// Two percentages, two counts of one thing, or two scores.
+    fn is_of_the_kind_of(&self, other: &Self) -> bool {
+        let is_a_score = |it: &Self| it.written().contains('.');
+        match (self.figure.is_percentage, other.figure.is_percentage) {
+            (false, false) => {
+                (self.unit.is_some() && self.unit == other.unit) || (is_a_score(self) && is_a_score(other))
+            }
+            (own, theirs) => own == theirs,
+        }
     }
 }
 
-/// The measurements in a text. Years, names such as "IL-6" and pointers such as "Table 2" are none.
-fn figures(text: &str) -> Vec<Figure<'_>> {
-    let figure = regex!(
-        r"(?xi) (?: (?<rough> about|around|approximately|roughly|nearly|almost|some|circa|[~≈∼])
-                  | (?<above> over|above|(?:more|greater|higher)\ than|at\ least|[>≥])
-                  | (?<below> under|below|up\ to|(?:less|fewer|lower)\ than|at\ most|[<≤])
-                  | (?<name> (?:section|table|fig(?:ure|\.)?|chapter|version|type|phase|day|week)\ | \p{L}-?) )? \ ?
-                (?<written> (?<whole>\d+(?:,\d{3})*) (?:[.·](?<decimals>\d+))?
-                            (?: \ ?(?<percent>%|per\ ?cent\b) | \ ?(?<scale>thousand|million|billion|(?-i:[kKMB]))\b )? )"
-    );
-    let read = |found: regex::Captures<'_>| {
-        let (written, decimals) = (found.name("written")?, found.name("decimals").map_or("", |digits| digits.as_str()));
-        let (before, after) = (&text[..written.start()], &text[written.end()..]);
-        let is_in_a_name = found.name("name").is_some_and(|name| name.end() == written.start());
-        if is_in_a_name || regex!(r"^(?:1[89]|20)\d\d$").is_match(written.as_str()) {
-            return None;
-        }
-        let scale = match found.name("scale").map(|scale| scale.as_str().to_lowercase()).as_deref() {
-            None => 1.0,
-            Some("k" | "thousand") => 1e3,
-            Some("m" | "million") => 1e6,
-            Some(_) => 1e9,
-        };
-        let whole = found["whole"].replace(',', "");
-        let value = format!("{whole}.{decimals}0").parse::<f64>().ok()? * scale;
-        // "1,200" may be rounded to hundreds, and "3.1" may be 3.19 cut short.
-        let zeros = if whole.len() > 2 { whole.len() - whole.trim_end_matches('0').len() } else { 0 };
-        let step = scale * 10_f64.powi(if decimals.is_empty() { zeros as i32 } else { -(decimals.len() as i32) });
-        let is = |name| found.name(name).is_some();
-        let slack = if is("rough") { (ROUGHLY * value).max(step) } else { step / 2.0 };
-        let low = if is("below") { value / 2.0 } else { value - slack };
-        let high = if is("above") { value * 2.0 } else { value + slack.max(0.99 * step) };
+fn measurements(sentence: &str) -> impl Iterator<Item = Measurement<'_>> {
+    figures(sentence).filter(|figure| !figure.is_label).map(move |figure| {
+        let (before, after) = (&sentence[..figure.range.start], &sentence[figure.range.end..]);
         let words =
             |text| content_stems(text).into_iter().filter(|stem| !stem.starts_with(|c: char| c.is_ascii_digit()));
-        let next = regex!(r"^[ -]?\p{L}+").find(after).and_then(|word| content_stems(word.as_str()).pop());
-        Some(Figure {
-            written: &text[written.range()],
-            value,
-            range: low..=high,
-            unit: if is("percent") { "%".into() } else { next.unwrap_or_default() },
-            around: words(before).rev().take(REACH).chain(words(after).take(REACH)).collect(),
-        })
-    };
-    figure.captures_iter(text).filter_map(read).collect()
+        let unit = regex!(r"^[ -]?\p{L}+").find(after).and_then(|word| content_stems(word.as_str()).pop());
+        let around = words(before).rev().take(REACH).chain(words(after).take(REACH)).collect();
+        Measurement { figure, sentence, unit, around }
+    })
 }
 
 #[cfg(test)]

@@ -30,12 +30,10 @@ use crate::text::content_stems;
 
 const MOST_SENTENCES: usize = 3;
 /// A sentence after the best is quoted if it has this chance, and this share of the best one's.
-const MIN_CHANCE: f32 = 0.05;
-const MIN_SHARE_OF_BEST: f32 = 0.25;
-/// With less support a citation is weak. One true citation in twenty has less, in cross-validation.
-const WEAK: f32 = 0.2;
-/// With less, even the closest passage is noise.
-const UNRELATED: f32 = 0.1;
+const MIN_CHANCE: f32 = 0.07;
+const MIN_SHARE_OF_BEST: f32 = 0.33;
+/// With less support, even the closest passage is noise. One true citation in twenty has less, in cross-validation.
+const WEAK: f32 = 0.16;
 /// A citance with fewer content words, such as "See [3] for details", claims nothing.
 const SHORTEST_CLAIM: usize = 4;
 
@@ -86,9 +84,11 @@ impl Judge {
         let introduction = naming::introduction_for(citance, text);
         let Ranking { passages, confident } = self.ranking(text, &pair, introduction)?;
         let support = self.score(&pair)?;
-        let is_close = |&(at, _): &(usize, f32)| Some(at) == introduction || (support >= UNRELATED && pair.touches(at));
+        let is_close = |&(at, _): &(usize, f32)| Some(at) == introduction || (support >= WEAK && pair.touches(at));
         let quoted = passages[..confident].iter().copied().filter(is_close).collect_vec();
-        let is_a_claim = introduction.is_none() && content_stems(&citance.words).len() >= SHORTEST_CLAIM;
+        // A paper's abstract need not name its tool.
+        let is_a_name = introduction.is_some() || (text.basis == Basis::Abstract && naming::is_only_a_name(citance));
+        let is_a_claim = !is_a_name && content_stems(&citance.words).len() >= SHORTEST_CLAIM;
         let is_weak = is_a_claim && support < WEAK && text.basis != Basis::None;
         let matching = quoted.iter().map(|&(at, _)| at).collect_vec();
         Ok(Evidence {

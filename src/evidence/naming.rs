@@ -17,15 +17,38 @@ const KINDS: &str = "tool(?:kit|box)?|library|package|software|program|corpus|da
 
 /// The number of the passage that introduces what the citance names, if it only names it and this paper does.
 pub fn introduction_for(citance: &Citance, text: &Text) -> Option<usize> {
-    introduction(named(citance)?, text)
+    let by_name = named(citance).and_then(|phrase| introduction(phrase, text));
+    by_name.or_else(|| presentation(text).filter(|_| has_an_eponym(citance, text)))
+}
+
+/// Whether all that its clause has is a name, such as "PyTorch" or "GIZA++".
+pub fn is_only_a_name(citance: &Citance) -> bool {
+    named(citance).is_some_and(|phrase| regex!(r"\w\p{Lu}").is_match(phrase))
+}
+
+/// "Brown clusters". With several authors, a sentence about their work would have "Brown et al."
+fn has_an_eponym(citance: &Citance, text: &Text) -> bool {
+    let [first, _, _, ..] = &text.authors[..] else { return false };
+    let eponym = regex!(r"(\p{Lu}\p{Ll}+) (\p{Ll}{3,})(?: \w+)?$").captures(&citance.before);
+    eponym.is_some_and(|found| found[1] == **first && &found[2] != "and")
+}
+
+fn prose(text: &Text) -> impl Iterator<Item = (usize, &str)> {
+    text.passages.iter().enumerate().filter(|(_, passage)| !passage.is_debris()).map(|(at, it)| (at, it.text.as_str()))
+}
+
+/// The first sentence in which the authors say what they offer.
+fn presentation(text: &Text) -> Option<usize> {
+    prose(text).take(OPENING).find(|(_, sentence)| presents_the_work(sentence)).map(|(at, _)| at)
 }
 
 /// The words that name the work, if the citance says nothing more of it: "We align with *GIZA++* [3]".
 fn named(citance: &Citance) -> Option<&str> {
     let used = regex!(
-        r"(?x) (?: \b(?i: us(?:e|es|ed|ing) | via | employ\w* | adopt\w* | such\ as | including | implemented\ (?:in|with)) | e\.g\.,?
-                 | \b[Ww]e\b .* \b(?:with|on|in) )
-               \ ((?:[^\s,;]+\ ){0,5}[^\s,;]+) $"
+        r"(?x) (?: \b(?i: us(?:e|es|ed|ing) | with | via | employ\w* | adopt\w* | such\ as | including | implemented\ in) | e\.g\.,?
+                 | \b[Ww]e\b .* \b(?:on|in) )
+               \ ((?:[^\s,;]+\ ){0,5}[^\s,;]+)
+               (?: ,\ an?\ [^,;]+ )? $"
     );
     let with_its_kind = regex!(&format!(r"((?:\S*\p{{Lu}}\S* ){{1,4}}(?:\w+ )?(?:{KINDS})s?)$"));
     let before = citance.before.as_str();
@@ -38,10 +61,9 @@ fn introduction(phrase: &str, text: &Text) -> Option<usize> {
     let names = regex!(r"\p{Lu}[\w+-]*|\p{Ll}+[\p{Lu}\d][\w+-]*").find_iter(phrase).map(|name| name.as_str());
     let phrase = regex!(&format!(r"\b(?:{KINDS})s?\b")).replace_all(phrase, "");
     let names = names.filter(|name| !content_stems(name).is_empty()).collect_vec();
-    let prose = || text.passages.iter().enumerate().filter(|(_, passage)| !passage.is_debris());
     let defined = names.iter().rev().find_map(|name| {
         let definition = definition_of(name)?;
-        prose().find(|(_, passage)| definition.is_match(&passage.text))
+        prose(text).find(|(_, sentence)| definition.is_match(sentence)).map(|(at, _)| at)
     });
     let (title, own) = (content_stems(&text.title), content_stems(&phrase));
     let in_title = own.iter().filter(|stem| title.contains(stem)).count();
@@ -53,8 +75,7 @@ fn introduction(phrase: &str, text: &Text) -> Option<usize> {
                 && (fold(&text.title).split(' ').contains(&&*fold(name))
                     || (name.len() > 2 && initials.contains(&fold(name))))
         });
-    let presented = || prose().take(OPENING).find(|(_, passage)| presents_the_work(&passage.text));
-    defined.or_else(|| presented().filter(|_| is_its_subject)).map(|(at, _)| at)
+    defined.or_else(|| presentation(text).filter(|_| is_its_subject))
 }
 
 /// Matches "we present NAME", "a tool called NAME", "NAME is a" and "NAME, a".
@@ -73,7 +94,7 @@ mod tests {
 
     /// The introducing sentence of an invented paper, for a citation that stands at the `|`.
     fn introduced(citance: &str, title: &str) -> Option<String> {
-        let text = Text::of_sentences(
+        let mut text = Text::of_sentences(
             title,
             [
                 "Spores are hard to count by eye.",
@@ -82,6 +103,7 @@ mod tests {
                 "SporeEar counts faster than a person who uses ImageJ.",
             ],
         );
+        text.authors = ["Vale", "Okoro", "Lind"].map(String::from).into();
         let citance = Citance::published(&citance.replace('|', "[1]"), Some("[1]"), "");
         Some(text.passages[introduction_for(&citance, &text)?].text.clone())
     }
@@ -92,6 +114,7 @@ mod tests {
             "All spores on the slides were counted using SporeEar |.",
             "Our slides went through the SporeEar toolkit | twice each morning.",
             "Others count with ImageJ [2], SporeEar | or by eye.",
+            "Each slide is then read with SporeEar, a free program for the task |.",
         ] {
             assert_eq!(introduced(citance, "Listening").unwrap(), "We release SporeEar, a listening counter.");
         }
@@ -99,7 +122,11 @@ mod tests {
 
     #[test]
     fn a_method_that_the_title_names_gets_the_sentence_that_presents_the_work() {
-        for citance in ["All our slides were read using ASC |.", "For slides we use acoustic spore counting |."] {
+        for citance in [
+            "All our slides were read using ASC |.",
+            "For slides we use acoustic spore counting |.",
+            "Our features of each slide are its Vale counts |.",
+        ] {
             assert!(introduced(citance, "Acoustic spore counting").unwrap().starts_with("In this paper"), "{citance}");
         }
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::prepared::Prepared;
 use super::surface;
 use super::words::WordVectors;
-use crate::graph::{Paper, Quality, Section};
+use crate::graph::{Paper, Quality, Section, Work};
 use crate::text::{readable, regex};
 
 /// One sentence of a paper.
@@ -39,6 +39,8 @@ pub enum Basis {
 
 pub struct Text {
     pub title: String,
+    /// Their family names.
+    pub authors: Vec<String>,
     pub passages: Vec<Passage>,
     pub basis: Basis,
     prepared: OnceCell<Prepared>,
@@ -46,7 +48,7 @@ pub struct Text {
 
 impl Text {
     pub fn new(title: String, passages: Vec<Passage>, basis: Basis) -> Self {
-        Self { title, passages, basis, prepared: OnceCell::new() }
+        Self { title, authors: Vec::new(), passages, basis, prepared: OnceCell::new() }
     }
 
     /// Sentences from no known section.
@@ -80,7 +82,7 @@ impl Text {
                 page: section.pages.get(at).copied(),
             }));
         }
-        Self::new(paper.title.clone(), passages, basis)
+        Self { authors: Work::of_paper(paper).family_names, ..Self::new(paper.title.clone(), passages, basis) }
     }
 
     pub(super) fn prepared(&self, vectors: &WordVectors) -> Result<&Prepared> {

@@ -3,6 +3,9 @@
 use super::Passage;
 use crate::text::{has_citation_mark, regex};
 
+/// A longer one is several, run together around a formula or a list.
+const WORDS_OF_A_SENTENCE: std::ops::RangeInclusive<usize> = 3..=90;
+
 pub type Features = [f32; 22];
 
 /// `likenesses` are its cosines with the title, the abstract and the whole paper.
@@ -60,7 +63,8 @@ pub fn is_debris(text: &str) -> bool {
     let has_a_row_of_cells = regex!(r"(?:\s[-+−]?\d[\d.,]*%?){5}").is_match(text);
     let is_mostly_words = 2 * count(|word| word.chars().filter(|c| c.is_alphabetic()).count() > 1) > words.len()
         || share_of_letters(text) > 0.8;
-    words.len() < 4
+    !WORDS_OF_A_SENTENCE.contains(&words.len())
+        || text.contains(char::REPLACEMENT_CHARACTER)
         || !is_mostly_words
         || has_a_row_of_cells
         || is_an_address

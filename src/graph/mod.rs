@@ -2,6 +2,8 @@
 
 mod merge;
 mod neighbourhood;
+mod notes;
+mod notice;
 mod paper;
 mod resolve;
 mod store;
@@ -15,8 +17,10 @@ use serde::{Deserialize, Serialize};
 
 pub use merge::BODY_FIELDS;
 pub use neighbourhood::Neighbourhood;
-pub use paper::{Notice, Paper, PaperId, Quality, Section, TextSource};
-pub use resolve::{Resolution, Work};
+pub use notes::{Lookup, OtherWork};
+pub use notice::{Notice, Standing};
+pub use paper::{Paper, PaperId, Quality, Section, TextSource};
+pub use resolve::{Doubt, Resolution, Work};
 pub use store::{Packed, Record, Store};
 
 /// Stores that are read as one. Where several have a paper, the later ones fill in what the first leaves empty.
@@ -54,7 +58,8 @@ impl Graph {
     }
 
     pub fn stats(&self) -> Result<Stats> {
-        let papers = self.ids()?;
+        let mut papers = self.ids()?;
+        papers.retain(|id| !id.is_note());
         let edges = self.layers.iter().map(|layer| layer.edges()).flatten_ok();
         let edges: HashSet<_> =
             edges.filter_ok(|(citing, cited)| papers.contains(citing) && papers.contains(cited)).try_collect()?;

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use super::{Record, merge};
+use super::{Notice, Record, Standing, merge};
 
-use crate::bibliography::Identifier;
+use crate::bibliography::{Identifier, is_preprint_server};
 use crate::text::{self, regex};
 
 const BY_CONTENT: &str = "work:";
@@ -61,15 +61,6 @@ pub struct Paper {
 pub enum TextSource {
     Pdf,
     Jats,
-}
-
-/// A retraction, a correction or the like.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Notice {
-    /// As Crossref names it: `retraction`, `expression_of_concern`, `correction`.
-    pub kind: String,
-    /// The notice's own.
-    pub doi: Option<String>,
 }
 
 /// How good a paper's text is to quote from, the worst first.
@@ -147,7 +138,27 @@ impl Paper {
     }
 
     pub fn is_retracted(&self) -> bool {
-        self.notices.iter().any(|notice| notice.kind == "retraction")
+        matches!(Standing::of(&self.notices), Standing::Retracted(_))
+    }
+
+    /// An identifier that only a published version would have.
+    pub fn published_as(&self) -> Option<Identifier> {
+        // PubMed lists some preprints.
+        self.identifiers().into_iter().find(|id| !id.is_of_preprint() && !matches!(id, Identifier::PubMed(_)))
+    }
+
+    pub fn was_a_preprint(&self) -> bool {
+        self.identifiers().iter().any(Identifier::is_of_preprint)
+            || self.venue.as_deref().is_some_and(is_preprint_server)
+    }
+
+    pub fn is_preprint(&self) -> bool {
+        self.was_a_preprint() && self.published_as().is_none() && self.venue.as_deref().is_none_or(is_preprint_server)
+    }
+
+    pub fn without_text(&self) -> Self {
+        let (summary, text, section_names, introduction, sentence_pages) = Default::default();
+        Self { summary, text, section_names, introduction, sentence_pages, ..self.clone() }
     }
 
     /// Takes what it lacks from another record of the same work, and that one's text if it is better.

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Graph, Paper, PaperId};
+use super::{Graph, OtherWork, Paper, PaperId};
 use crate::bibliography::{Entry, Identifier};
 use crate::text::{content_stems, fold, fold_unspaced, regex};
 
@@ -27,14 +27,26 @@ pub struct Work {
 #[derive(Debug)]
 pub enum Resolution {
     Found(Box<Paper>),
-    /// A paper comes close, but may be another work. The text says why.
-    Doubtful(String),
+    Doubtful(Doubt),
     Absent,
 }
 
-#[cfg(test)]
+/// A paper comes close, but may be another work.
+#[derive(Debug)]
+pub struct Doubt {
+    pub why: String,
+    /// The paper that has the work's title, without its text.
+    pub namesake: Option<Box<Paper>>,
+}
+
+impl From<String> for Doubt {
+    fn from(why: String) -> Self {
+        Self { why, namesake: None }
+    }
+}
+
 impl Resolution {
-    fn paper(&self) -> Option<&Paper> {
+    pub fn paper(&self) -> Option<&Paper> {
         match self {
             Self::Found(paper) => Some(paper),
             _ => None,
@@ -43,7 +55,7 @@ impl Resolution {
 }
 
 /// What is left of a title without case, accents, punctuation and spaces. The store keeps it.
-pub(super) fn title_key(title: &str) -> Option<String> {
+fn title_key(title: &str) -> Option<String> {
     // "C++" is not "C".
     let letters = fold_unspaced(&title.replace("++", "plusplus").replace('#', "sharp"));
     (!letters.is_empty()).then(|| format!("title:{letters}"))
@@ -59,6 +71,15 @@ impl Work {
         let family = |name: &String| name.split(',').next()?.split_whitespace().next_back().map(String::from);
         let family_names = paper.authors.iter().filter_map(family).collect();
         Self { identifiers: paper.identifiers(), title: paper.title.clone(), family_names, year: paper.year }
+    }
+
+    /// What the store finds it by: its identifiers and its title.
+    pub fn names(&self) -> Vec<String> {
+        self.identifiers.iter().map(ToString::to_string).chain(title_key(&self.title)).collect()
+    }
+
+    pub(super) fn is_by_authors_of(&self, paper: &Paper) -> bool {
+        authors_agree(self, paper) == Some(true)
     }
 
     /// Whether a paper that has one of its identifiers is the work. A mistyped DOI is another work's.
@@ -93,19 +114,17 @@ impl Work {
 impl Graph {
     /// Finds the work by an identifier, or else by its exact title: one a word away is another paper.
     pub fn resolve(&self, work: &Work) -> Result<Resolution> {
-        let (mut identified, mut titled, mut doubt) = (Vec::new(), Vec::new(), None);
-        for identifier in &work.identifiers {
-            for paper in self.named(&identifier.to_string())? {
-                if work.accepts_by_identifier(&paper) {
-                    identified.push(paper);
-                } else {
-                    doubt = Some(format!("{identifier} belongs to {}, whose title is “{}”", paper.id, paper.title));
-                }
-            }
-        }
+        let (identified, other_works) = self.identified(work)?;
+        let mut doubt = other_works.first().map(|OtherWork { identifier, title }| {
+            Doubt::from(format!("{identifier} belongs to a paper whose title is “{title}”"))
+        });
+        let mut titled = Vec::new();
         for paper in title_key(&work.title).map_or(Ok(Vec::new()), |key| self.named(&key))? {
             match objection(work, &paper) {
-                Some(objection) => doubt = Some(format!("{} has this title, but {objection}", paper.id)),
+                Some(objection) => {
+                    let why = format!("{} has this title, but {objection}", paper.id);
+                    doubt = Some(Doubt { why, namesake: Some(paper.without_text().into()) });
+                }
                 None => titled.push(paper),
             }
         }
@@ -119,11 +138,25 @@ impl Graph {
         Ok(match closest[..] {
             [] => doubt.map_or(Resolution::Absent, Resolution::Doubtful),
             [paper] => Resolution::Found(with_best_text(paper, &titled).into()),
-            _ => Resolution::Doubtful(format!(
-                "{} have the same title",
-                closest.iter().map(|paper| &paper.id).join(" and ")
-            )),
+            _ => Resolution::Doubtful(
+                format!("{} have the same title", closest.iter().map(|paper| &paper.id).join(" and ")).into(),
+            ),
         })
+    }
+
+    /// The papers that have one of the work's identifiers: those that are the work, and those that are not.
+    pub(super) fn identified(&self, work: &Work) -> Result<(Vec<Paper>, Vec<OtherWork>)> {
+        let (mut own, mut others) = (Vec::new(), Vec::new());
+        for identifier in &work.identifiers {
+            for paper in self.named(&identifier.to_string())? {
+                if work.accepts_by_identifier(&paper) {
+                    own.push(paper);
+                } else {
+                    others.push(OtherWork { identifier: identifier.clone(), title: paper.title });
+                }
+            }
+        }
+        Ok((own, others))
     }
 
     /// The paper that a printed reference means, by an identifier in it or by a part of it that is a title.
@@ -190,15 +223,11 @@ fn objection(work: &Work, paper: &Paper) -> Option<String> {
 /// The paper's DOI, if the work has a different one. A preprint's DOI differs from its paper's as a matter of course.
 fn other_doi(work: &Work, paper: &Paper) -> Option<String> {
     let published = |identifiers: &[Identifier]| {
-        identifiers
-            .iter()
-            .filter_map(|identifier| match identifier {
-                Identifier::Doi(doi) if !regex!(r"^10\.(?:48550|1101|2139|21203|31234)/").is_match(doi) => {
-                    Some(doi.clone())
-                }
-                _ => None,
-            })
-            .collect_vec()
+        let doi = |identifier: &Identifier| match identifier {
+            Identifier::Doi(doi) if !identifier.is_of_preprint() => Some(doi.clone()),
+            _ => None,
+        };
+        identifiers.iter().filter_map(doi).collect_vec()
     };
     let (ours, theirs) = (published(&work.identifiers), published(&paper.identifiers()));
     theirs.first().filter(|_| !ours.is_empty() && !ours.iter().any(|doi| theirs.contains(doi))).cloned()
@@ -266,7 +295,7 @@ mod tests {
             .unwrap()
         {
             Resolution::Found(paper) => paper.id.0,
-            Resolution::Doubtful(why) => format!("doubtful: {why}"),
+            Resolution::Doubtful(doubt) => format!("doubtful: {}", doubt.why),
             Resolution::Absent => "absent".into(),
         }
     }
@@ -276,7 +305,7 @@ mod tests {
         assert_eq!(resolve("Moss drying", "", 1990, "https://doi.org/10.5555/MOSS"), "moss");
         assert!(
             resolve("Tidal power", "Vale", 2019, "10.5555/moss")
-                .starts_with("doubtful: doi:10.5555/moss belongs to moss")
+                .starts_with("doubtful: doi:10.5555/moss belongs to a paper")
         );
     }
 

@@ -10,8 +10,7 @@ use rusqlite_migration::{M, Migrations};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::resolve::title_key;
-use super::{Paper, PaperId, merge};
+use super::{Paper, PaperId, Work, merge, notes};
 
 /// "Cite" in ASCII. It marks a database as ours.
 const APPLICATION_ID: i32 = 0x4369_7465;
@@ -50,9 +49,10 @@ impl TryFrom<Record> for Packed {
 
     fn try_from(record: Record) -> Result<Self> {
         let paper: Paper = serde_path_to_error::deserialize(&record)?;
+        let prefix = if paper.id.is_note() { notes::PREFIX } else { "" };
         Ok(Self {
             record: zstd::bulk::compress(&serde_json::to_vec(&record)?, COMPRESSION)?,
-            names: paper.identifiers().iter().map(ToString::to_string).chain(title_key(&paper.title)).collect(),
+            names: Work::of_paper(&paper).names().iter().map(|name| format!("{prefix}{name}")).collect(),
             id: paper.id,
             references: paper.references,
         })

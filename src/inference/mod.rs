@@ -68,6 +68,11 @@ impl Runtime {
         self.loaded.get_or_try_init(|| self.start())
     }
 
+    /// Whether it can be loaded without being installed first.
+    pub fn is_at_hand(&self) -> bool {
+        library::load(&self.cache, true, &drop).is_ok()
+    }
+
     /// Sets where to say that the runtime is being installed, besides the log.
     pub fn announce_with(&self, announce: impl Fn(String) + Send + Sync + 'static) {
         self.announce.get_or_init(|| Box::new(announce));

@@ -22,6 +22,10 @@ impl Cache {
         (age <= max_age && stored_key == key).then_some(value)
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.path(key).exists()
+    }
+
     /// The work goes on if this fails, only without being remembered.
     pub fn put(&self, key: &str, value: &impl Serialize) {
         let write = || -> Result<()> {

@@ -23,9 +23,7 @@ pub struct Document(Extracted);
 impl Document {
     /// Reads the file, unless it has been read as it is now.
     pub fn read(path: &Path, cache: &Cache) -> Result<Self> {
-        let metadata = path.metadata()?;
-        let key =
-            format!("{} {} {} {:?}", env!("CARGO_PKG_VERSION"), path.display(), metadata.len(), metadata.modified()?);
+        let key = cache_key(path)?;
         let known = |age| cache.get::<Result<Extracted, String>>(&key, age);
         let extracted =
             known(Duration::MAX).filter(Result::is_ok).or_else(|| known(RETRY_AFTER)).unwrap_or_else(|| {
@@ -34,6 +32,11 @@ impl Document {
                 extracted
             });
         extracted.map(Self).map_err(|reason| anyhow!(reason))
+    }
+
+    /// Whether `of_entry` would be quick.
+    pub fn are_read(entry: &Entry, cache: &Cache) -> bool {
+        attachments(entry).all(|path| cache_key(&path).is_ok_and(|key| cache.has(&key)))
     }
 
     pub(super) fn of_bytes(bytes: &[u8]) -> Result<Self> {
@@ -104,6 +107,11 @@ impl Document {
     fn identifiers(&self) -> Vec<Identifier> {
         Identifier::find_in(&self.0.front)
     }
+}
+
+fn cache_key(path: &Path) -> Result<String> {
+    let metadata = path.metadata()?;
+    Ok(format!("{} {} {} {:?}", env!("CARGO_PKG_VERSION"), path.display(), metadata.len(), metadata.modified()?))
 }
 
 /// A paper with nothing but an id, which stands until `Intake` settles the real one.

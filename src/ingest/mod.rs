@@ -5,6 +5,7 @@ pub mod isolated;
 pub mod json_lines;
 pub mod library;
 mod pdf;
+mod retraction_watch;
 pub mod ssn;
 pub mod sync;
 
@@ -15,7 +16,7 @@ use itertools::Itertools;
 
 pub use cache::Cache;
 
-use crate::graph::{Graph, Paper, PaperId, Resolution, Store, Work};
+use crate::graph::{Graph, Lookup, Paper, PaperId, Resolution, Store, Work};
 
 /// A paper from outside, whose id is still to be settled.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
@@ -55,6 +56,10 @@ impl Intake {
         self.store.add([merged.record().try_into()?])?;
         self.unlinked.push((merged.id.clone(), references));
         Ok(merged)
+    }
+
+    pub fn note(&self, work: &Work, lookup: &Lookup) -> Result<()> {
+        self.store.note(work, lookup)
     }
 
     /// Turns the reference lists into edges. This comes last, so that papers added together can cite each other.

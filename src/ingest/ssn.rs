@@ -1,4 +1,4 @@
-//! SSN files: papers one to a line, the file of citations between them, and archives of those.
+//! Files to import: SSN's papers, one to a line, the citations between them, archives of those, and retractions.
 
 use std::fmt;
 use std::fs::File;
@@ -12,7 +12,7 @@ use itertools::Itertools;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::json_lines;
+use super::{json_lines, retraction_watch};
 use crate::graph::{Packed, PaperId, Store};
 use crate::text::regex;
 
@@ -28,6 +28,7 @@ const MAX_EXPANSION: u64 = 200;
 pub struct Counts {
     pub papers: usize,
     pub reference_lists: usize,
+    pub notices: usize,
 }
 
 pub struct Import<'a> {
@@ -79,13 +80,20 @@ impl Import<'_> {
             let relations = Relations { store: self.store, count: &mut counts.reference_lists };
             return Ok(serde_json::Deserializer::from_reader(text).deserialize_map(relations)?);
         }
-        let papers = json_lines::values::<Packed>(text, name).filter_map(|line| line.map_err(&mut *self.report).ok());
+        if retraction_watch::is_start(&start) {
+            return self.write(retraction_watch::notes(text, &name)?, &mut counts.notices);
+        }
+        self.write(json_lines::values(text, name), &mut counts.papers)
+    }
+
+    fn write(&mut self, records: impl Iterator<Item = Result<Packed>>, count: &mut usize) -> Result<()> {
+        let records = records.filter_map(|record| record.map_err(&mut *self.report).ok());
         // One thread writes a batch while this one unpacks, parses and compresses the next.
         std::thread::scope(|scope| {
             let (sender, batches) = sync_channel::<Vec<Packed>>(1);
             let store = self.store;
             let writer = scope.spawn(move || batches.into_iter().try_for_each(|batch| store.add(batch)));
-            for batch in &papers.inspect(|_| counts.papers += 1).chunks(PAPERS_AT_ONCE) {
+            for batch in &records.inspect(|_| *count += 1).chunks(PAPERS_AT_ONCE) {
                 if sender.send(batch.collect()).is_err() {
                     break;
                 }

@@ -1,4 +1,4 @@
-//! The code actions on offer: near keys for an undefined one, a draft of the abstract, and a sync.
+//! The code actions on offer: quick fixes, a draft of the abstract, and a sync.
 
 use anyhow::Result;
 use serde_json::json;
@@ -8,15 +8,14 @@ use tower_lsp::lsp_types::{
 
 use super::context::Context;
 use super::draft::{self, Mode};
-use super::{diagnostics, fetch, rename};
-use crate::checks::{self, Finding, Rule};
+use super::{fetch, fixes};
+use crate::checks::Finding;
 use crate::manuscript::Format;
-use crate::workspace::Analysis;
 
 pub const SOURCE_DRAFT: CodeActionKind = CodeActionKind::new("source.draftAbstract");
 pub const SOURCE_FETCH: CodeActionKind = CodeActionKind::new("source.fetchPapers");
-/// Each costs a pass over the bibliography, and a selection can hold any number of undefined keys.
-const MAX_FIXED_KEYS: usize = 10;
+/// A fix can cost a pass over the bibliography, and a selection can hold any number of findings.
+const MAX_FIXED: usize = 10;
 
 pub fn actions(context: &Context, params: &CodeActionParams) -> Result<Option<Vec<CodeActionOrCommand>>> {
     let (session, uri) = (&context.session, &params.text_document.uri);
@@ -35,8 +34,9 @@ pub fn actions(context: &Context, params: &CodeActionParams) -> Result<Option<Ve
         let is_here = |finding: &&Finding| {
             finding.span.path() == file.path && finding.span.range.start <= end && start <= finding.span.range.end
         };
-        let undefined = analysis.findings().iter().filter(|finding| finding.rule == Rule::UndefinedKey).filter(is_here);
-        actions.extend(undefined.take(MAX_FIXED_KEYS).flat_map(|finding| fixes(context, &analysis, finding)));
+        let findings = analysis.findings(&context.facts(&analysis));
+        let here = findings.iter().filter(is_here).take(MAX_FIXED);
+        actions.extend(here.flat_map(|finding| fixes::fixes(context, &analysis, finding)));
     }
     let is_manuscript = file.format.is_some()
         && (analysis.is_checkable()
@@ -78,18 +78,4 @@ pub fn actions(context: &Context, params: &CodeActionParams) -> Result<Option<Ve
         actions.push(CodeAction { title, kind: Some(SOURCE_FETCH), command, ..CodeAction::default() });
     }
     Ok(Some(actions.into_iter().map(Into::into).collect()))
-}
-
-fn fixes(context: &Context, analysis: &Analysis, finding: &Finding) -> Vec<CodeAction> {
-    // A key that a macro puts together has no text to replace.
-    let Some(key) = finding.key.as_ref().filter(|key| *key == finding.span.text()) else { return Vec::new() };
-    let fix = |(rank, nearest): (usize, &str)| CodeAction {
-        title: format!("Change to {nearest}"),
-        kind: Some(CodeActionKind::QUICKFIX),
-        diagnostics: Some(vec![diagnostics::of_finding(&context.session, finding)]),
-        edit: Some(context.session.edit([(finding.span.clone(), rename::as_written(nearest, &finding.span))])),
-        is_preferred: Some(rank == 0),
-        ..CodeAction::default()
-    };
-    checks::nearest_keys(&analysis.bibliography, key).into_iter().enumerate().map(fix).collect()
 }

@@ -1,4 +1,4 @@
-//! Completes a key from any words of its key, title, authors or year.
+//! Completes a key from any words of its key, title, authors or year, or from the sentence that it is for.
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -8,10 +8,11 @@ use tower_lsp::lsp_types::{
 };
 
 use super::context::Context;
-use super::{markup, rename};
+use super::markup;
 use crate::bibliography::{Bibliography, Found};
-use crate::manuscript::Format;
-use crate::text::{Span, fold, regex};
+use crate::manuscript::{Citation, Format, as_written};
+use crate::text::{Span, content_stems, fold, regex};
+use crate::workspace::Analysis;
 
 const MAX_ITEMS: usize = 100;
 /// How far back from the cursor a citation's start is looked for.
@@ -29,14 +30,16 @@ pub fn complete(context: &Context, at: &TextDocumentPositionParams) -> Result<Op
     };
     // Only the reader knows the author's macros and what is commented out, so ask it whether a key here would be cited.
     let supposed = session.workspace.suppose(&file, source.edit(typed.range.clone(), &format!("{PROBE}{closer}")))?;
-    let Some(analysis) =
-        supposed.filter(|analysis| analysis.manuscript.citations.iter().any(|citation| citation.key == PROBE))
-    else {
+    let Some(analysis) = supposed else { return Ok(None) };
+    let Some(citation) = analysis.manuscript.citations.iter().find(|citation| citation.key == PROBE) else {
         return Ok(None);
     };
 
     let query = &source.text()[typed.range.start..offset];
-    let items = matches(&analysis.bibliography, query).into_iter().enumerate().map(|(rank, (found, words))| {
+    let supporting = query.trim().is_empty().then(|| by_support(context, &analysis, citation)).flatten();
+    let ranked = supporting.unwrap_or_else(|| matches(&analysis.bibliography, query));
+    let items = ranked.into_iter().enumerate().map(|(rank, found)| {
+        let words = found.search_text();
         let entry = analysis.bibliography.read(found);
         let description = [entry.byline(), entry.year.map(|year| year.to_string())].into_iter().flatten().join(" ");
         CompletionItem {
@@ -52,7 +55,7 @@ pub fn complete(context: &Context, at: &TextDocumentPositionParams) -> Result<Op
                 format!("{query} {words}")
             }),
             sort_text: Some(format!("{rank:03}")),
-            text_edit: Some(TextEdit::new(session.range(&typed), rename::as_written(found.key(), &typed)).into()),
+            text_edit: Some(TextEdit::new(session.range(&typed), as_written(found.key(), &typed)).into()),
             ..CompletionItem::default()
         }
     });
@@ -86,8 +89,15 @@ fn key_being_typed(cursor: &Span, format: Format) -> Option<(Span, &'static str)
     Some((cursor.source.span(offset - typed[1].len()..offset + rest), closer))
 }
 
+/// The entries that best support the sentence, if it says anything yet and the models can be run.
+fn by_support<'a>(context: &Context, analysis: &'a Analysis, citation: &Citation) -> Option<Vec<Found<'a>>> {
+    let citance = analysis.manuscript.citance(citation).filter(|citance| !content_stems(&citance.words).is_empty())?;
+    let candidates = context.engine.runtime.is_at_hand().then(|| context.engine.candidates(analysis, &citance))?;
+    Some(candidates.ok()?.into_iter().map(|candidate| candidate.entry).collect())
+}
+
 /// The entries that have every word of the query, those whose keys have it first.
-fn matches<'a>(bibliography: &'a Bibliography, query: &str) -> Vec<(Found<'a>, &'a str)> {
+fn matches<'a>(bibliography: &'a Bibliography, query: &str) -> Vec<Found<'a>> {
     let lower = query.trim().to_lowercase();
     let folded = fold(query);
     let rank = |found: Found, words: &str| {
@@ -100,10 +110,10 @@ fn matches<'a>(bibliography: &'a Bibliography, query: &str) -> Vec<(Found<'a>, &
     let ranked = bibliography
         .searchable()
         .enumerate()
-        .filter_map(|(at, (found, words))| Some(((rank(found, words)?, at), (found, words))));
+        .filter_map(|(at, (found, words))| Some(((rank(found, words)?, at), found)));
     ranked
         .k_smallest_by_key(MAX_ITEMS, |&(rank, _)| rank)
         .map(|(_, found)| found)
-        .unique_by(|(found, _)| found.key())
+        .unique_by(|found| found.key())
         .collect()
 }

@@ -6,7 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 use tower_lsp::lsp_types::{TextDocumentPositionParams, Url};
 
+use super::background::Learned;
 use super::session::Session;
+use crate::checks::Facts;
 use crate::manuscript::Citation;
 use crate::text::Span;
 use crate::workspace::{Analysis, Engine};
@@ -14,6 +16,7 @@ use crate::workspace::{Analysis, Engine};
 pub struct Context {
     pub session: Session,
     pub engine: Arc<Engine>,
+    pub learned: Arc<Learned>,
 }
 
 /// A key under the cursor: in a citation, at its entry, or where another entry names it.
@@ -34,6 +37,10 @@ impl Context {
             analyses.find(|analysis| analysis.manuscript.uses(&file.path))
         };
         Ok(workspace.analyse(&file)?.analysis.or_else(of_open_document))
+    }
+
+    pub fn facts(&self, analysis: &Analysis) -> Arc<Facts> {
+        self.learned.get(analysis.manuscript.root.path()).cloned().unwrap_or_default()
     }
 
     pub fn key_at(&self, at: &TextDocumentPositionParams) -> Result<Option<Key>> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, DiagnosticTag, NumberOrString, Url};
 
+use super::context::Context;
 use super::server::Shared;
 use super::session::Session;
 use super::watcher::{Interest, Watcher};
@@ -23,8 +24,9 @@ pub async fn keep_current(shared: Arc<Shared>) {
     let mut watcher = Watcher::new(&shared);
     let mut published = Report::new();
     changes.mark_changed();
-    while changes.changed().await.is_ok() {
-        let (report, interest) = match shared.compute(|context| Ok(diagnose(&context.session))).await {
+    let mut learned = shared.learned.subscribe();
+    while tokio::select! { edit = changes.changed() => edit, facts = learned.changed() => facts }.is_ok() {
+        let (report, interest) = match shared.compute(|context| Ok(diagnose(context))).await {
             Ok(outcome) => outcome,
             Err(error) => {
                 tracing::error!("no diagnostics this time: {error:#}");
@@ -56,7 +58,8 @@ pub async fn keep_current(shared: Arc<Shared>) {
     }
 }
 
-fn diagnose(session: &Session) -> (Report, Interest) {
+fn diagnose(context: &Context) -> (Report, Interest) {
+    let session = &context.session;
     let mut report: Report =
         session.documents().map(|document| (document.uri.clone(), (Some(document.version), Vec::new()))).collect();
     let mut interest = Interest::default();
@@ -85,7 +88,8 @@ fn diagnose(session: &Session) -> (Report, Interest) {
             report.entry(uri).or_default().1.push(diagnostic);
         }
     };
-    let mut findings = Analysis::merged_findings(&analyses);
+    let with_facts = analyses.iter().map(|analysis| (Arc::clone(analysis), context.facts(analysis)));
+    let mut findings = Analysis::merged_findings(&with_facts.collect_vec());
     findings.retain(|finding| finding.rule != Rule::UnusedEntry || session.features.unused_entries);
     drop_used_elsewhere(&mut findings, &analyses, session);
     for document in loose.into_iter().filter(|document| Syntax::of(&document.file.path) == Some(Syntax::Bibtex)) {
@@ -110,7 +114,11 @@ fn drop_used_elsewhere(findings: &mut Vec<Finding>, open: &[Arc<Analysis>], sess
     let users =
         |path| Some(session.workspace.recent_users(path, open.iter().find(|analysis| analysis.manuscript.uses(path))?));
     let others = unused.map(|finding| finding.span.path()).unique().filter_map(users).flatten();
-    let still = Analysis::merged_findings(&Analysis::distinct(open.iter().cloned().chain(others)));
+    let all = Analysis::distinct(open.iter().cloned().chain(others));
+    if all.len() == open.len() {
+        return;
+    }
+    let still = Analysis::merged_findings(&all.into_iter().map(|analysis| (analysis, Arc::default())).collect_vec());
     let still: HashSet<_> =
         still.iter().filter(|finding| finding.rule == Rule::UnusedEntry).map(|finding| finding.span.place()).collect();
     findings.retain(|finding| finding.rule != Rule::UnusedEntry || still.contains(&finding.span.place()));
@@ -118,7 +126,7 @@ fn drop_used_elsewhere(findings: &mut Vec<Finding>, open: &[Arc<Analysis>], sess
 
 pub fn of_finding(session: &Session, finding: &Finding) -> Diagnostic {
     Diagnostic {
-        code: Some(NumberOrString::String(finding.rule.name())),
+        code: Some(NumberOrString::String(finding.rule.to_string())),
         tags: (finding.rule == Rule::UnusedEntry).then(|| vec![DiagnosticTag::UNNECESSARY]),
         ..diagnostic(session, &finding.span, finding.severity, &finding.message)
     }

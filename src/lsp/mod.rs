@@ -1,12 +1,14 @@
 //! The language server. Each feature is a small module that goes from a cursor to an answer.
 
 mod actions;
+mod background;
 mod capabilities;
 mod completion;
 mod context;
 mod diagnostics;
 mod draft;
 mod fetch;
+mod fixes;
 mod hover;
 mod links;
 mod markup;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use tower_lsp::lsp_types::{PrepareRenameResponse, RenameParams, TextDocumentPositionParams, WorkspaceEdit};
 
 use super::context::Context;
+use crate::manuscript::as_written;
 use crate::text::{Span, regex};
 use crate::workspace::Analysis;
 
@@ -64,18 +65,4 @@ fn mentions(analysis: &Analysis) -> impl Iterator<Item = Span> {
         pattern.captures_iter(file.text()).filter_map(|found| Some(file.span(found.get(1)?.range())))
     });
     found.filter(|span| span.source.extension() != "toml" || analysis.config.pins.contains_key(span.text()))
-}
-
-/// The key as it must be written in place of the span. An unusual one needs braces in Pandoc, and quotes in YAML and TOML.
-pub fn as_written(key: &str, span: &Span) -> String {
-    let before = &span.source.text()[..span.range.start];
-    let is_bare_data = before.trim_end_matches(' ').ends_with("id:")
-        || (span.source.extension() == "toml" && !before.ends_with(['"', '\'']));
-    if before.ends_with('@') && !regex!(r"^\w+(?:[:.#$%&+?<>~/-]\w+)*$").is_match(key) {
-        format!("{{{key}}}")
-    } else if is_bare_data && !regex!(r"^[A-Za-z][A-Za-z0-9_-]*$").is_match(key) {
-        format!("\"{key}\"")
-    } else {
-        key.to_owned()
-    }
 }

@@ -17,7 +17,9 @@ use super::context::Context;
 use super::progress::{CancelOnDrop, Cancellation, Progress};
 use super::session::Session;
 use super::settings::Features;
-use super::{actions, capabilities, completion, diagnostics, draft, fetch, hover, links, navigation, rename};
+use super::{
+    actions, background, capabilities, completion, diagnostics, draft, fetch, hover, links, navigation, rename,
+};
 use crate::workspace::Engine;
 
 /// The protocol's code for a request that was valid and failed.
@@ -31,6 +33,8 @@ pub struct Shared {
     session: Mutex<Session>,
     /// Signals that diagnostics may be out of date.
     pub changes: watch::Sender<()>,
+    /// What was gathered in the last pause.
+    pub learned: watch::Sender<Arc<background::Learned>>,
     /// The work that shows progress, by its token.
     pub running: Mutex<HashMap<ProgressToken, Cancellation>>,
     pub is_shut_down: AtomicBool,
@@ -40,12 +44,16 @@ pub struct Shared {
 
 impl Shared {
     pub fn new(client: Client, engine: Engine) -> Self {
-        let (session, changes, running, is_shut_down, completing) = Default::default();
-        Self { client, engine: Arc::new(engine), session, changes, running, is_shut_down, completing }
+        let (session, changes, learned, running, is_shut_down, completing) = Default::default();
+        Self { client, engine: Arc::new(engine), session, changes, learned, running, is_shut_down, completing }
     }
 
     pub fn session(&self) -> Session {
         self.session.lock().clone()
+    }
+
+    fn context(&self) -> Context {
+        Context { session: self.session(), engine: Arc::clone(&self.engine), learned: self.learned.borrow().clone() }
     }
 
     /// Works on a snapshot, off the thread that reads messages. A panic becomes the work's error.
@@ -53,7 +61,7 @@ impl Shared {
         &self,
         work: impl FnOnce(&Context) -> anyhow::Result<T> + Send + 'static,
     ) -> anyhow::Result<T> {
-        let context = Context { session: self.session(), engine: Arc::clone(&self.engine) };
+        let context = self.context();
         tokio::task::spawn_blocking(move || work(&context)).await?
     }
 
@@ -159,7 +167,7 @@ impl LanguageServer for Server {
             runtime.spawn(async move { client.show_message(MessageType::INFO, message).await });
         });
         tokio::spawn(diagnostics::keep_current(Arc::clone(&self.0)));
-        tokio::spawn(fetch::read_pdfs(Arc::clone(&self.0)));
+        tokio::spawn(background::learn(Arc::clone(&self.0)));
         tokio::spawn(Arc::clone(&self.0).ask_for_settings());
         if let Some(registration) = capabilities::file_watching(&self.0.session().capabilities) {
             let client = self.0.client.clone();
@@ -216,7 +224,7 @@ impl LanguageServer for Server {
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         // The snapshot is of now, not of when its turn comes.
-        let context = Context { session: self.0.session(), engine: Arc::clone(&self.0.engine) };
+        let context = self.0.context();
         if !context.session.features.completion {
             return Ok(None);
         }

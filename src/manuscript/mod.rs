@@ -1,5 +1,6 @@
 //! From the files of a LaTeX or Markdown manuscript to its citations, its prose and the place of its abstract.
 
+mod citation;
 mod files;
 #[cfg(test)]
 pub mod fixture;
@@ -9,10 +10,12 @@ mod prose;
 mod root;
 mod sentence;
 mod slot;
+mod summary;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+pub use citation::{Citation, as_written};
 pub use files::{Files, Searched};
 pub use latex::plain_text;
 use prose::Part;
@@ -48,25 +51,18 @@ pub struct Manuscript {
     pub title: String,
     /// In the order of the built document.
     pub citations: Vec<Citation>,
+    /// The citing commands that have no key.
+    pub empty_citations: Vec<Span>,
     /// Whether entries may be in use that `citations` lacks: `\nocite{*}`, or a file that could not be followed.
     pub may_cite_more: bool,
     pub references: References,
     /// The files that it names and that could not be read.
     pub missing: Vec<Missing>,
     pub prose: Prose,
+    /// Its LaTeX class, and those that that one loads.
+    classes: Vec<String>,
     landmarks: slot::Landmarks,
     slot: OnceLock<Slot>,
-}
-
-/// One use of one key.
-#[derive(Clone, Debug)]
-pub struct Citation {
-    pub key: String,
-    /// The key as written. Its text differs from `key` only where a macro put the key together.
-    pub span: Span,
-    /// It is under a condition that only a real build could decide.
-    pub is_conditional: bool,
-    mark: Option<prose::MarkId>,
 }
 
 pub struct Missing {
@@ -156,6 +152,8 @@ impl Manuscript {
             files: Vec::new(),
             title: String::new(),
             citations: Vec::new(),
+            empty_citations: Vec::new(),
+            classes: Vec::new(),
             may_cite_more: false,
             references: References::default(),
             missing: Vec::new(),

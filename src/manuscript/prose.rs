@@ -60,7 +60,7 @@ pub(super) struct Mark {
     pub is_textual: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct MarkId {
     pub paragraph: usize,
     pub mark: usize,

@@ -24,6 +24,8 @@ pub struct Citance {
     pub clause: String,
     /// Its words up to this citation.
     pub before: String,
+    /// Whether other works are cited for the same clause.
+    pub is_shared: bool,
     /// The sentences before and after it.
     pub context: String,
 }
@@ -64,10 +66,15 @@ impl Prose {
             .map(|mark| mark.offset - range.start..mark.offset - range.start + MARK.len())
             .collect_vec();
         let own = marks.partition_point(|other| other.start < mark.offset - range.start);
+        let is_next_to_it = |other: &Range<usize>| {
+            let between = other.end.min(marks[own].end)..other.start.max(marks[own].start);
+            paragraph.text[range.clone()].get(between).is_some_and(|text| !text.contains(char::is_alphanumeric))
+        };
         let neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| sentences.get(at?));
         Citance {
             clause: typeset(text::clause(&paragraph.text[range.clone()], &marks, own, paragraph.is_word(mark))),
             before: typeset(&paragraph.text[range.start..mark.offset]),
+            is_shared: mark.keys.contains(", ") || marks.iter().any(is_next_to_it),
             context: neighbours.map(|range| typeset(&paragraph.text[clip(range)])).join(" "),
             words: typeset(&paragraph.text[range.clone()]),
             sentence: paragraph.readable(&range),

@@ -1,5 +1,6 @@
 //! Text as such: files and places in them, sentences, words and word vectors.
 
+mod figures;
 mod marks;
 mod readable;
 mod sentences;
@@ -7,6 +8,7 @@ mod source;
 mod vectors;
 mod words;
 
+pub use figures::{Figure, figures};
 pub use marks::{citation_marks, clause, expects_a_work, has_citation_mark, names_a_work, without_citation_marks};
 pub use readable::readable;
 pub use sentences::{sentences, split_sentences};

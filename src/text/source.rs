@@ -165,6 +165,11 @@ impl Span {
         (line + 1, column + 1)
     }
 
+    /// The empty span at its end.
+    pub fn end(&self) -> Self {
+        self.source.span(self.range.end..self.range.end)
+    }
+
     /// Whether a cursor at this place is in the span or at its end.
     pub fn touches(&self, path: &Path, offset: usize) -> bool {
         (self.range.start..=self.range.end).contains(&offset) && self.path() == path

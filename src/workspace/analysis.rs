@@ -1,13 +1,14 @@
 //! All that is known of one manuscript without the graph or a model.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::{Config, File};
 use crate::bibliography::{Bibliography, Entry, Index};
-use crate::checks::{self, Finding};
+use crate::checks::{self, Facts, Finding};
+use crate::graph::PaperId;
 use crate::manuscript::{self, Citation, Database, Files, Manuscript, Root, Syntax};
 use crate::text::Source;
 
@@ -15,7 +16,6 @@ pub struct Analysis {
     pub manuscript: Manuscript,
     pub bibliography: Bibliography,
     pub config: Config,
-    findings: OnceLock<Vec<Finding>>,
 }
 
 impl Analysis {
@@ -49,11 +49,16 @@ impl Analysis {
         let references = &manuscript.references;
         let bibliography =
             Bibliography::new(references.databases.iter().map(index).collect(), &references.items, references.backend);
-        Some(Self { manuscript, bibliography, config, findings: OnceLock::new() })
+        Some(Self { manuscript, bibliography, config })
     }
 
-    pub fn findings(&self) -> &[Finding] {
-        self.findings.get_or_init(|| checks::run(&self.manuscript, &self.bibliography, &self.config.rules))
+    pub fn findings(&self, facts: &Facts) -> Vec<Finding> {
+        checks::run(&self.manuscript, &self.bibliography, &self.config.checks, facts)
+    }
+
+    /// The paper that the settings pin the key to, as it is cited or as it is defined.
+    pub fn pin(&self, key: &str) -> Option<&PaperId> {
+        self.config.pins.get(key).or_else(|| self.config.pins.get(self.bibliography.find(key)?.key()))
     }
 
     pub fn entry(&self, key: &str) -> Option<Entry> {
@@ -83,9 +88,11 @@ impl Analysis {
     }
 
     /// The findings of several manuscripts as one list.
-    pub fn merged_findings(analyses: &[Arc<Self>]) -> Vec<Finding> {
-        let checkable = analyses.iter().filter(|analysis| analysis.is_checkable());
-        checks::merge(&checkable.map(|analysis| (&analysis.manuscript, analysis.findings())).collect::<Vec<_>>())
+    pub fn merged_findings(analyses: &[(Arc<Self>, Arc<Facts>)]) -> Vec<Finding> {
+        let checkable = analyses.iter().filter(|(analysis, _)| analysis.is_checkable());
+        checks::merge(
+            &checkable.map(|(analysis, facts)| (&analysis.manuscript, analysis.findings(facts))).collect_vec(),
+        )
     }
 }
 

@@ -5,16 +5,23 @@ use itertools::Itertools;
 
 use super::{Analysis, Engine};
 use crate::bibliography::Entry;
-use crate::graph::{Graph, Paper, PaperId, Quality, Resolution, TextSource, Work};
+use crate::graph::{Doubt, Graph, Paper, PaperId, Quality, Resolution, TextSource, Work};
 use crate::ingest::library::{self, Document};
 
 pub struct Cited {
-    /// Its id in the graph, if it is there.
-    pub id: Option<PaperId>,
+    /// What the graph has for it, without the text.
+    pub resolution: Resolution,
     /// All that is known of it, from wherever.
     pub paper: Paper,
     /// What the author should know of a match that was doubtful, or of a PDF that was not used.
     pub remarks: Vec<String>,
+}
+
+impl Cited {
+    /// Its id in the graph, if it is there.
+    pub fn id(&self) -> Option<&PaperId> {
+        self.resolution.paper().map(|paper| &paper.id)
+    }
 }
 
 impl Engine {
@@ -25,26 +32,48 @@ impl Engine {
 
     /// `None` if no entry has the key. A PDF that has not been read yet is read now.
     pub fn cited(&self, graph: &Graph, analysis: &Analysis, key: &str) -> Result<Option<Cited>> {
+        self.cited_with(graph, analysis, key, |_| true)
+    }
+
+    /// As `cited`, without a PDF that has not been read yet.
+    pub(super) fn cited_at_hand(&self, graph: &Graph, analysis: &Analysis, key: &str) -> Result<Option<Cited>> {
+        self.cited_with(graph, analysis, key, |entry| Document::are_read(entry, &self.pdfs))
+    }
+
+    fn cited_with(
+        &self,
+        graph: &Graph,
+        analysis: &Analysis,
+        key: &str,
+        takes_pdf: impl Fn(&Entry) -> bool,
+    ) -> Result<Option<Cited>> {
         let Some(entry) = analysis.entry(key) else { return Ok(None) };
-        let mut cited = match resolve_entry(graph, analysis, key, &entry)? {
-            Resolution::Found(paper) => Cited { id: Some(paper.id.clone()), paper: *paper, remarks: Vec::new() },
-            Resolution::Doubtful(why) => {
-                let remark = format!(
-                    "The graph is not quoted, because the match is doubtful: {why}. If it is this work, pin it in citance.toml."
-                );
-                Cited { id: None, paper: library::described_by(&entry), remarks: vec![remark] }
+        let (mut resolution, mut remarks) = (resolve_entry(graph, analysis, key, &entry)?, Vec::new());
+        let mut paper = match &mut resolution {
+            Resolution::Found(found) => {
+                let described = found.without_text();
+                std::mem::replace(&mut **found, described)
             }
-            Resolution::Absent => Cited { id: None, paper: library::described_by(&entry), remarks: Vec::new() },
+            Resolution::Doubtful(Doubt { why, .. }) => {
+                remarks.push(format!(
+                    "The graph is not quoted, because the match is doubtful: {why}. If it is this work, pin it in citance.toml."
+                ));
+                library::described_by(&entry)
+            }
+            Resolution::Absent => library::described_by(&entry),
         };
-        if cited.paper.quality() < Quality::Extracted || cited.paper.text_source == Some(TextSource::Pdf) {
-            cited.paper.absorb(library::described_by(&entry));
-            match Document::of_entry(&entry, &self.pdfs) {
-                Some(Ok(document)) => cited.paper.absorb(document.into_incoming(Some(&entry)).paper),
-                Some(Err(error)) => cited.remarks.push(format!("{error:#}.")),
+        for work in [Work::of_entry(&entry)].into_iter().chain(resolution.paper().map(Work::of_paper)) {
+            paper.absorb(Paper { notices: graph.notices(&work)?, ..Paper::default() });
+        }
+        if paper.quality() < Quality::Extracted || paper.text_source == Some(TextSource::Pdf) {
+            paper.absorb(library::described_by(&entry));
+            match takes_pdf(&entry).then(|| Document::of_entry(&entry, &self.pdfs)).flatten() {
+                Some(Ok(document)) => paper.absorb(document.into_incoming(Some(&entry)).paper),
+                Some(Err(error)) => remarks.push(format!("{error:#}.")),
                 None => {}
             }
         }
-        Ok(Some(cited))
+        Ok(Some(Cited { resolution, paper, remarks }))
     }
 
     /// Each defined key that the manuscript cites, once, the most cited first.
@@ -58,21 +87,11 @@ impl Engine {
         let keys = keys.unique().sorted_by_key(|key| std::cmp::Reverse(counts[key]));
         keys.filter_map(|key| self.cited(graph, analysis, key).map(|cited| Some((key, cited?))).transpose())
     }
-
-    /// Reads the PDFs of the cited entries, so that a hover need not wait for one.
-    pub fn read_pdfs(&self, analysis: &Analysis) {
-        for path in analysis.cited_entries().filter_map(|entry| library::attachments(&entry).next()) {
-            // The hover says what is wrong with one.
-            Document::read(&path, &self.pdfs).ok();
-        }
-    }
 }
 
-/// A pin, on the key as cited or as defined, comes before any match.
+/// A pin comes before any match.
 fn resolve_entry(graph: &Graph, analysis: &Analysis, key: &str, entry: &Entry) -> Result<Resolution> {
-    let Some(id) = [key, entry.key.text()].into_iter().find_map(|key| analysis.config.pins.get(key)) else {
-        return graph.resolve(&Work::of_entry(entry));
-    };
-    let absent = || Resolution::Doubtful(format!("citance.toml pins it to {id}, which is not in the graph"));
+    let Some(id) = analysis.pin(key) else { return graph.resolve(&Work::of_entry(entry)) };
+    let absent = || Resolution::Doubtful(format!("citance.toml pins it to {id}, which is not in the graph").into());
     Ok(graph.paper(id)?.map_or_else(absent, |paper| Resolution::Found(paper.into())))
 }

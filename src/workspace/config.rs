@@ -7,13 +7,13 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use crate::checks::{Rule, Severity};
+use crate::checks::{Rule, Settings, Severity};
 use crate::drafting;
 use crate::graph::PaperId;
 use crate::manuscript::Files;
 use crate::text::{Problem, Source, Span, regex};
 
-const FILE_NAME: &str = "citance.toml";
+pub const FILE_NAME: &str = "citance.toml";
 
 #[derive(Default)]
 pub struct Config {
@@ -24,9 +24,8 @@ pub struct Config {
     /// Each with the place that names it.
     pub bibliographies: Vec<(PathBuf, Span)>,
     pub graphs: Vec<PathBuf>,
-    pub rules: HashMap<Rule, Severity>,
     pub pins: HashMap<String, PaperId>,
-    pub words: Option<usize>,
+    pub checks: Settings,
 }
 
 #[derive(Default, Deserialize)]
@@ -36,6 +35,7 @@ struct Written {
     bibliography: Paths,
     graph: Paths,
     rules: HashMap<Rule, Severity>,
+    ignore: HashMap<Rule, Vec<String>>,
     pins: HashMap<String, PaperId>,
     r#abstract: Abstract,
 }
@@ -109,9 +109,12 @@ impl Config {
             root: written.root.map(|root| folder.join(root)),
             bibliographies: written.bibliography.iter().map(|name| (folder.join(name), place(name))).collect(),
             graphs: written.graph.iter().map(|name| folder.join(name)).collect(),
-            rules: written.rules,
             pins: written.pins,
-            words: words.map(toml::Spanned::into_inner),
+            checks: Settings {
+                severities: written.rules,
+                ignored: written.ignore,
+                words: words.map(toml::Spanned::into_inner),
+            },
             ..Self::default()
         })
     }

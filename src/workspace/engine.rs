@@ -94,7 +94,11 @@ impl Engine {
         let text = Text::of(paper);
         let pages = format!("{:?}", paper.sentence_pages);
         let content = term(
-            text.passages.iter().flat_map(|passage| [&passage.section, &passage.text]).chain([&text.title, &pages]),
+            text.passages
+                .iter()
+                .flat_map(|passage| [&passage.section, &passage.text])
+                .chain([&text.title, &pages])
+                .chain(&text.authors),
         );
         Arc::clone(self.texts.lock().get_or_insert(content, || Arc::new(text)))
     }
@@ -114,8 +118,8 @@ impl Engine {
         // The neighbourhood has room for only so many, so the most cited come first. An entry's abstract serves too.
         let (mut references, own) = (Vec::new(), Store::temporary()?);
         for cited in self.all_cited(&graph, analysis) {
-            let (_, Cited { id, paper, .. }) = cited?;
-            if id.is_some() || !paper.summary.is_empty() {
+            let (_, Cited { resolution, paper, .. }) = cited?;
+            if resolution.paper().is_some() || !paper.summary.is_empty() {
                 own.add([Paper { id: paper.id.clone(), summary: paper.summary, ..Paper::default() }
                     .record()
                     .try_into()?])?;
@@ -124,7 +128,7 @@ impl Engine {
             proceed()?;
         }
         let graph = graph.with(Arc::new(own));
-        let words = words.or(analysis.config.words).unwrap_or(drafting::DEFAULT_WORDS);
+        let words = words.or(analysis.config.checks.words).unwrap_or(drafting::DEFAULT_WORDS);
         self.drafter.draft(&Document::of(&analysis.manuscript, references), &graph, method, words, proceed)
     }
 }

@@ -39,7 +39,7 @@ impl Engine {
         let graph = self.graph(&analysis.config.graphs)?;
         let wanted = self.all_cited(&graph, analysis).filter_map_ok(|(key, cited)| {
             // A pin says which work is meant, whatever the entry says.
-            let is_pinned = cited.id.is_some() && analysis.config.pins.contains_key(key);
+            let is_pinned = cited.id().is_some() && analysis.pin(key).is_some();
             let work = if is_pinned { Work::of_paper(&cited.paper) } else { Work::of_entry(&analysis.entry(key)?) };
             Some(Wanted { key: key.into(), work, quality: cited.paper.quality() })
         });

@@ -1,14 +1,17 @@
 //! Owns what changes: the files on disk, the text in the editor, and what has been worked out from them.
 
 mod analysis;
+mod candidates;
 mod cited;
 mod config;
 mod disk;
 mod engine;
+mod facts;
 mod filling;
 mod home;
 mod paper_copy;
 mod recent;
+mod save;
 mod snapshots;
 mod tex_path;
 mod view;
@@ -24,10 +27,13 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 pub use analysis::Analysis;
+pub use candidates::Candidate;
 pub use cited::Cited;
-pub use config::Config;
+pub use config::{Config, FILE_NAME as CONFIG_FILE};
 pub use disk::real_path;
 pub use engine::{Engine, Options};
+pub use facts::Gathered;
+pub use save::save;
 pub use view::Dependencies;
 use view::View;
 

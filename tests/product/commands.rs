@@ -110,7 +110,7 @@ fn too_little_prose_is_said_plainly() {
 #[test]
 fn check_reports_each_rule_at_its_place() {
     let project = Project::new(&format!(
-        "//- main.tex\n{}//- refs.bib\n@misc{{vale2019}}\n@misc{{vale2019}}\n@misc{{spare, title}}\n//- README.md\nBy @someone.",
+        "//- main.tex\n{}//- refs.bib\n@misc{{vale2019, title={{A}}}}\n@misc{{vale2019}}\n@misc{{spare, title}}\n//- README.md\nBy @someone.",
         document("\\cite{vale2019,vale2091}\\input{gone}")
     ));
     let expected = [
@@ -156,23 +156,26 @@ fn no_key_is_undefined_while_its_bibliography_is_missing() {
 fn unused_entries_are_those_that_no_document_uses_in_a_small_file() {
     let (one, two) = (document("\\cite{a}"), document("\\cite{b}"));
     let project = Project::new(&format!(
-        "//- one.tex\n{one}//- two.tex\n{two}//- refs.bib\n@misc{{a, crossref={{p}}}}\n@misc{{b}}\n@misc{{c}}\n@misc{{p}}\n"
+        "//- one.tex\n{one}//- two.tex\n{two}//- refs.bib\n@misc{{a, note={{A}}, crossref={{p}}}}\n@misc{{b, note={{B}}}}\n@misc{{c}}\n@misc{{p}}\n"
     ));
     assert_eq!(findings(&project.json(&["check"])), ["hint unused-entry refs.bib 3 7"]);
-    project.write("refs.bib", (0..200).map(|n| format!("@misc{{k{n}}}\n")).collect::<String>() + "@misc{a}@misc{b}");
+    project.write(
+        "refs.bib",
+        (0..200).map(|n| format!("@misc{{k{n}}}\n")).collect::<String>() + "@misc{a, note={A}}@misc{b, note={B}}",
+    );
     assert!(findings(&project.json(&["check"])).is_empty());
 }
 
 #[test]
 fn a_check_of_nothing_does_not_pass() {
-    let project = Project::new("//- notes.md\nSee [@a].\n//- refs.bib\n@misc{a}");
+    let project = Project::new("//- notes.md\nSee [@a].\n//- refs.bib\n@misc{a, title={A}}");
     project.run(&["check"]).assert_refused("no manuscript was found");
     project.run(&["check", "notes.md"]).assert_refused("names no bibliography");
     project.run(&["check", "absent.tex"]).assert_refused("no such file");
     project.write("citance.toml", "bibliography = ['refs.bib']");
     assert_eq!(
         project.json(&["check"]),
-        json!({"findings": [], "checked": {"manuscripts": ["notes.md"], "citations": 1}})
+        json!({"findings": [], "checked": {"manuscripts": ["notes.md"], "citations": 1, "full_text": 0, "abstract": 0, "none": 1}})
     );
 }
 
@@ -180,7 +183,7 @@ fn a_check_of_nothing_does_not_pass() {
 fn files_are_found_on_texs_search_paths() {
     let project = Project::new(&format!(
         "//- main.tex\n{}//- latexmkrc\nensure_path('TEXINPUTS', './styles//');\n//- styles/deep/mine.tex\n\\cite{{a}}\n//- ../inputs/far.tex\n\\cite{{b}}\n\
-         //- ../bibs/refs.bib\n@misc{{a}}\n//- ../texmf/bibtex/bib/x/library.bib\n@misc{{b}}",
+         //- ../bibs/refs.bib\n@misc{{a, title={{A}}}}\n//- ../texmf/bibtex/bib/x/library.bib\n@misc{{b, title={{B}}}}",
         document("\\input{mine}\\input{far}").replace("{refs}", "{refs,library}")
     ));
     let outside = ["inputs", "bibs", "texmf"].map(|name| project.outer.path().join(name));
@@ -188,15 +191,17 @@ fn files_are_found_on_texs_search_paths() {
     command.envs(["TEXINPUTS", "BIBINPUTS", "TEXMFHOME"].into_iter().zip(outside)).args(["check", "--format", "json"]);
     assert_eq!(
         Outcome::from(command.output().unwrap()).json(),
-        json!({"findings": [], "checked": {"manuscripts": ["main.tex"], "citations": 2}})
+        json!({"findings": [], "checked": {"manuscripts": ["main.tex"], "citations": 2, "full_text": 0, "abstract": 0, "none": 2}})
     );
 }
 
 #[cfg(unix)]
 #[test]
 fn a_linked_root_is_built_where_the_link_is() {
-    let project =
-        Project::new(&format!("//- ../store/text.tex\n{}//- ../store/all.bib\n@misc{{a}}", document("\\cite{a}")));
+    let project = Project::new(&format!(
+        "//- ../store/text.tex\n{}//- ../store/all.bib\n@misc{{a, title={{A}}}}",
+        document("\\cite{a}")
+    ));
     for (target, link) in [("../store/text.tex", "main.tex"), ("../store/all.bib", "refs.bib"), (".", "loop")] {
         std::os::unix::fs::symlink(target, project.path(link)).unwrap();
     }

@@ -1,6 +1,7 @@
 //! Tests of the built program, used as an author or an editor would. Those in `real` are run by `.ci/run`.
 
 mod cases;
+mod check;
 mod client;
 mod commands;
 mod graph;

@@ -50,7 +50,7 @@ fn healthy(request: &str) -> Answer {
         "SEMANTIC_SCHOLAR" if has("/references") => ok(json!({"data": null})),
         "SEMANTIC_SCHOLAR" => Answer::Plain(404, br#"{"error": "Title match not found"}"#.into()),
         "ARXIV" if has("id_list") => ok(
-            "<feed xmlns='http://www.w3.org/2005/Atom'><entry><id>http://arxiv.org/abs/9912.01234v2</id><title>Ferns on old walls</title><summary>Ferns stay\n saturated.</summary></entry></feed>",
+            "<feed xmlns='http://www.w3.org/2005/Atom'><entry><id>http://arxiv.org/abs/9912.01234v2</id><title>Ferns on old walls</title><summary>A saturated fern\n dries in three days.</summary></entry></feed>",
         ),
         "EUROPE_PMC" if has("/search") => {
             ok(json!({"resultList": {"result": [{"pmcid": "PMC1", "isOpenAccess": "Y"}]}}))
@@ -84,7 +84,12 @@ fn a_sync_fills_the_graph_and_sends_nothing_of_the_manuscript() {
         items(&evidence["citations"]).iter().map(|citation| citation["spans"][0]["text"].as_str()).collect();
     assert_eq!(
         quotes,
-        [Some("A saturated tank drains in ⟨formula⟩ days."), Some(FINDING), Some("Ferns stay saturated."), None]
+        [
+            Some("A saturated tank drains in ⟨formula⟩ days."),
+            Some(FINDING),
+            Some("A saturated fern dries in three days."),
+            None
+        ]
     );
 
     let requests = mock.requests();

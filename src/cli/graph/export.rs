@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::cli::output::print_json;
-use crate::graph::{BODY_FIELDS, Quality, Record};
+use crate::graph::{BODY_FIELDS, Quality, Record, Work};
 use crate::workspace::Engine;
 
 pub fn run(manuscript: Option<&Path>, with_full_text: bool, engine: &Engine) -> Result<()> {
@@ -23,8 +23,12 @@ pub fn run(manuscript: Option<&Path>, with_full_text: bool, engine: &Engine) -> 
     // Sorted, so that a snapshot under version control changes little.
     let mut records = BTreeMap::new();
     for cited in engine.all_cited(&graph, &analysis) {
-        let (_, cited) = cited?;
-        if cited.id.is_some() || cited.paper.quality() > Quality::Abstract {
+        let (key, cited) = cited?;
+        let works = analysis.entry(key).as_ref().map(Work::of_entry).into_iter();
+        for work in works.chain(cited.resolution.paper().map(Work::of_paper)) {
+            records.extend(graph.notes(&work)?);
+        }
+        if cited.id().is_some() || cited.paper.quality() > Quality::Abstract {
             let mut record = graph.record(&cited.paper.id)?.unwrap_or_default();
             record.extend(cited.paper.record());
             records.insert(cited.paper.id, record);

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 
 use crate::cli::Status;
 use crate::cli::output::{count, files_in, progress_bar, say};
@@ -41,13 +42,11 @@ fn import(file: &Path, store: &Store) -> Result<usize> {
     };
     let counts = Import { store, progress: progress.clone(), report: &mut report }.file(file)?;
     progress.finish_and_clear();
-    ensure!(counts.papers + counts.reference_lists > 0 || skipped == 0, "{} has no SSN record in it", file.display());
-    let lists = if counts.reference_lists > 0 {
-        format!(" and {}", count(counts.reference_lists, "reference list"))
-    } else {
-        String::new()
-    };
+    let kinds = [(counts.papers, "paper"), (counts.reference_lists, "reference list"), (counts.notices, "notice")];
+    let imported =
+        kinds.iter().filter(|&&(number, _)| number > 0).map(|&(number, kind)| count(number, kind)).join(" and ");
+    ensure!(!imported.is_empty() || skipped == 0, "{} has no SSN record in it", file.display());
     let bad = if skipped > 0 { format!(", {} skipped", count(skipped, "bad line")) } else { String::new() };
-    say!("{}: {}{lists} imported{bad}", file.display(), count(counts.papers, "paper"))?;
+    say!("{}: {} imported{bad}", file.display(), if imported.is_empty() { "nothing" } else { &imported })?;
     Ok(skipped)
 }

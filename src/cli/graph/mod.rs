@@ -17,7 +17,7 @@ use crate::workspace::{Engine, config_around};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Add the papers of SSN files: JSON Lines, plain or gzipped, SSN.zip, or folders of those
+    /// Add SSN files (JSON Lines, plain or gzipped, SSN.zip, or folders of those), or Retraction Watch's CSV file
     Import {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,

@@ -29,7 +29,7 @@ use service::{Hit, Service};
 
 use super::{Cache, Incoming, Intake, library};
 use crate::bibliography::Identifier;
-use crate::graph::{Paper, Quality, Work};
+use crate::graph::{Lookup, OtherWork, Paper, Quality, Work};
 
 /// The publishers' metadata comes first, and so wins where services differ.
 const SERVICES: [&dyn Service; 4] = [&crossref::Crossref, &arxiv::Arxiv, &SemanticScholar, &openalex::OpenAlex];
@@ -59,6 +59,7 @@ struct Quest {
     asked: HashSet<(usize, Identifier)>,
     unasked: BTreeSet<String>,
     remarks: BTreeSet<String>,
+    other_works: Vec<OtherWork>,
 }
 
 pub struct Sync<'a> {
@@ -105,7 +106,15 @@ impl<'a> Sync<'a> {
             let incoming = self.gather(&mut quest);
             (self.proceed)()?;
             let paper = incoming.map(|incoming| intake.add(&quest.wanted.work, incoming)).transpose()?;
-            rows.push(Row::new(quest.wanted, paper.as_ref(), &quest.unasked, quest.remarks));
+            let row = Row::new(&quest.wanted, paper.as_ref(), &quest.unasked, quest.remarks);
+            // A look-up that failed says nothing, and so leaves what an earlier one said.
+            if quest.unasked.is_empty() || !quest.other_works.is_empty() {
+                intake.note(
+                    &quest.wanted.work,
+                    &Lookup { not_found: row.is_not_found(), other_works: quest.other_works },
+                )?;
+            }
+            rows.push(row);
         }
         intake.finish()?;
         Ok(Report { rows })
@@ -232,8 +241,8 @@ impl<'a> Sync<'a> {
 
 impl Quest {
     fn new(wanted: Wanted) -> Self {
-        let (hits, asked, unasked, remarks) = Default::default();
-        Self { identifiers: wanted.work.identifiers.clone(), wanted, hits, asked, unasked, remarks }
+        let (hits, asked, unasked, remarks, other_works) = Default::default();
+        Self { identifiers: wanted.work.identifiers.clone(), wanted, hits, asked, unasked, remarks, other_works }
     }
 
     fn unless_unasked<T>(&mut self, endpoint: &Endpoint, answer: Result<T, impl std::fmt::Display>) -> Option<T> {
@@ -244,7 +253,11 @@ impl Quest {
         match answer {
             Some(hit) if self.wanted.work.accepts_by_identifier(&hit.incoming.paper) => self.take(service, hit),
             Some(other) => {
-                self.remarks.insert(format!("{identifier} is another work's, “{}”", other.incoming.paper.title));
+                let title = other.incoming.paper.title;
+                self.remarks.insert(format!("{identifier} is another work's, “{title}”"));
+                if self.wanted.work.identifiers.contains(identifier) {
+                    self.other_works.push(OtherWork { identifier: identifier.clone(), title });
+                }
                 self.identifiers.retain(|known| known != identifier);
             }
             None => {}

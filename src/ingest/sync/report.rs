@@ -39,8 +39,12 @@ enum Outcome {
 const BASES: [(&str, &str); 3] = [("full-text", "full text"), ("abstract", "abstract only"), ("none", "nothing")];
 
 impl Row {
+    pub(super) fn is_not_found(&self) -> bool {
+        matches!(self.outcome, Outcome::NotFound)
+    }
+
     pub(super) fn new(
-        wanted: Wanted,
+        wanted: &Wanted,
         paper: Option<&Paper>,
         unasked: &BTreeSet<String>,
         remarks: BTreeSet<String>,
@@ -58,7 +62,7 @@ impl Row {
         let retracted = paper.is_some_and(Paper::is_retracted).then_some("RETRACTED");
         let failures = (!unasked.is_empty()).then(|| format!("could not ask {}", unasked.iter().join(", ")));
         Self {
-            key: wanted.key,
+            key: wanted.key.clone(),
             paper: paper.map(|paper| paper.id.clone()),
             basis: BASES[usize::from(quality <= Quality::Abstract) + usize::from(quality == Quality::Nothing)].0,
             outcome,

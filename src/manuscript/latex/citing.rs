@@ -77,8 +77,9 @@ impl<'a> Reader<'a, '_> {
         self.input.skip(if citing.repeats { "spp" } else { "s" });
         // apacite puts the text before a citation in angle brackets.
         self.input.between("<", ">");
-        let mut keys = Vec::new();
+        let (mut keys, mut is_empty) = (Vec::new(), false);
         while let Some(group) = self.key_group(citing, keys.is_empty()) {
+            is_empty = keys.is_empty() && group.iter().all(|token| token.kind == Kind::Space || token.is(","));
             keys.extend(self.keys(group));
             if !citing.repeats || keys.is_empty() {
                 break;
@@ -94,6 +95,9 @@ impl<'a> Reader<'a, '_> {
         });
         self.leave_behind(command);
         let is_conditional = self.is_conditional();
+        if is_empty && mark.is_some() && !is_conditional {
+            self.manuscript.empty_citations.push(self.since(self.site));
+        }
         for (key, span) in keys {
             // A wrapper such as `\citeauthor{#1}'s \citeyear{#1}` cites its argument once.
             if self.cited_at_site.insert((key.clone(), span.range.start)) {

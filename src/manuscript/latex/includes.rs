@@ -125,6 +125,9 @@ impl<'a> Reader<'a, '_> {
                 if inclusion == Inclusion::Class && self.in_document {
                     self.skip_preamble();
                 } else {
+                    if inclusion == Inclusion::Class {
+                        self.manuscript.classes.push(names.clone());
+                    }
                     self.is_whole |= inclusion == Inclusion::Class && names != "subfiles";
                     names.rsplit(',').for_each(|name| self.load_package(name.trim(), inclusion, &spelling(&options)));
                 }

@@ -1,5 +1,6 @@
 //! Each feature of the language server, over the real protocol.
 
+mod advice;
 mod drafting;
 mod editing;
 mod keys;

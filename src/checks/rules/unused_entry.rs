@@ -1,17 +1,18 @@
 //! Nothing cites an entry. It is harmless, but may be a citation that was forgotten.
 //!
-//! A file with many such entries is a library that several papers share, and gets no hints.
+//! A file with many such entries is a library that several papers share, and gets no hints. The editor
+//! offers to delete the entry; `--fix` never does.
 
 use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{Fault, Severity, Subject};
 use crate::bibliography::Found;
+use crate::checks::{Fault, Fix, Subject};
 
 const MOST_UNUSED_IN_A_FILE: usize = 100;
 
-pub(super) fn check(subject: &Subject) -> Vec<Fault> {
+pub fn check(subject: &Subject) -> Vec<Fault> {
     let Subject { manuscript, bibliography, .. } = subject;
     if manuscript.may_cite_more {
         return Vec::new();
@@ -24,11 +25,10 @@ pub(super) fn check(subject: &Subject) -> Vec<Fault> {
         }
     }
     let root = manuscript.root.path().file_name().unwrap_or_default().display();
-    let fault = |entry: Found| Fault {
-        span: entry.key_span(),
-        key: Some(entry.key().to_owned()),
-        message: format!("`{}` is not cited in {root}", entry.key()),
-        at_most: Severity::Error,
+    let fault = |entry: Found| {
+        let key = entry.key();
+        let fix = entry.is_bibtex().then(|| Fix::deletion(format!("Delete the entry {key}"), &entry.span(), false));
+        Fault::at(&entry.key_span(), format!("`{key}` is not cited in {root}")).of(key).fixed_by(fix)
     };
     let by_file =
         bibliography.all().filter(|entry| !used.contains(&entry.identity())).chunk_by(|entry| entry.path().as_os_str());

@@ -1,53 +1,56 @@
 //! A key is cited and no entry has it, so the built document prints a question mark.
 //!
-//! Nothing is reported while a bibliography cannot be read, since the key may be in it.
+//! Nothing is reported while a bibliography cannot be read, since the key may be in it. A work that the graph lacks
+//! is not an undefined key. If an entry's key differs in letter case alone, a safe fix writes that one; the editor
+//! also offers the keys that are spelled most nearly so.
 
 use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{Fault, Severity, Subject};
+use super::placeholder::is_placeholder;
 use crate::bibliography::Bibliography;
+use crate::checks::{Fault, Fix, Subject};
 use crate::manuscript::{Backend, Citation};
 
 /// How alike two keys must be, from 0 to 1, for one to be offered for the other.
 const MIN_LIKENESS: f64 = 0.55;
 const SUGGESTIONS: usize = 3;
 
-pub(super) fn check(subject: &Subject) -> Vec<Fault> {
+pub fn check(subject: &Subject) -> Vec<Fault> {
     let Subject { manuscript, bibliography, .. } = subject;
     if !manuscript.references.are_complete || bibliography.may_lack_keys() {
         return Vec::new();
     }
     let mut first_spellings = HashMap::new();
-    let fault = |citation: &Citation, message: String| Fault {
-        span: citation.span.clone(),
-        key: Some(citation.key.clone()),
-        message: if citation.is_conditional {
-            format!("{message}, which matters if this conditional text is typeset")
-        } else {
-            message
-        },
-        at_most: if citation.is_conditional { Severity::Hint } else { Severity::Error },
-    };
     let faults = manuscript.citations.iter().filter_map(|citation| {
         let key = &citation.key;
-        let message = match (bibliography.find(key), bibliography.similar(key).next()) {
+        let other_cases = bibliography.similar(key).map(|other| other.key());
+        let other_cases =
+            other_cases.filter(|other| other != key && other.eq_ignore_ascii_case(key)).unique().collect_vec();
+        let (message, fix) = match (bibliography.find(key), &other_cases[..]) {
             (Some(entry), _) if bibliography.backend() == Backend::Bibtex && !citation.is_conditional => {
-                let first = *first_spellings.entry(entry.identity()).or_insert(key);
-                (first != key).then(|| {
-                    format!("`{key}` is also cited as `{first}`, and BibTeX resolves only the first spelling")
-                })?
+                let first =
+                    Some(*first_spellings.entry(entry.identity()).or_insert(key)).filter(|&first| first != key)?;
+                let message =
+                    format!("`{key}` is also cited as `{first}`, and BibTeX resolves only the first spelling");
+                (message, change(citation, first))
             }
             (Some(_), _) => return None,
-            (None, Some(other)) if other.key() != key && other.key().eq_ignore_ascii_case(key) => {
-                format!("no entry has the key `{key}`; `{}` differs in letter case", other.key())
+            (None, _) if is_placeholder(key) => return None,
+            (None, []) => (format!("no entry has the key `{key}`"), None),
+            (None, [other, more @ ..]) => {
+                let message = format!("no entry has the key `{key}`; `{other}` differs in letter case");
+                (message, change(citation, other).filter(|_| more.is_empty()))
             }
-            (None, _) => format!("no entry has the key `{key}`"),
         };
-        Some(fault(citation, message))
+        Some(Fault::in_citation(citation, message).fixed_by(fix))
     });
     faults.collect()
+}
+
+fn change(citation: &Citation, key: &str) -> Option<Fix> {
+    Some(Fix { title: format!("Change to {key}"), edits: vec![citation.rekeyed(key)?], is_safe: true })
 }
 
 /// The keys that may have been meant, the likeliest first.

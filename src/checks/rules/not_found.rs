@@ -1,0 +1,18 @@
+//! A sync asked every service that could have a cited paper, and none knows it. It may be fabricated.
+//!
+//! Find the paper yourself, and correct its title or add its DOI. Only journal articles, conference papers and arXiv
+//! preprints are reported: services know few books, theses, reports and web pages. A look-up that failed says
+//! nothing, and a work whose PDF you have is taken to exist.
+
+use crate::bibliography::{Identifier, Kind};
+use crate::checks::{Fault, Subject};
+use crate::evidence::Basis;
+
+pub fn check(subject: &Subject) -> Vec<Fault> {
+    let unknown = subject.known().filter(|(cited, known)| {
+        let is_on_arxiv = cited.entry.identifiers.iter().any(|identifier| matches!(identifier, Identifier::Arxiv(_)));
+        let would_be_known = matches!(cited.entry.kind, Kind::Article | Kind::ConferencePaper) || is_on_arxiv;
+        would_be_known && known.lookup.not_found && known.paper().is_none() && known.basis != Basis::FullText
+    });
+    unknown.map(|(cited, _)| cited.fault("is known to none of the services asked; make sure that it exists")).collect()
+}

@@ -1,0 +1,29 @@
+//! `--format github`: workflow commands, which GitHub shows on the lines of a pull request.
+
+use anyhow::Result;
+
+use super::Report;
+use crate::checks::{Finding, Severity};
+use crate::cli::output::{portable, say};
+
+pub fn print(report: &Report) -> Result<()> {
+    for Finding { rule, severity, span, message, .. } in &report.findings {
+        let level = match severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Hint | Severity::Off => "notice",
+        };
+        let ((line, column), file) = (span.line_column(), property(&portable(span.path())));
+        say!("::{level} file={file},line={line},col={column},title=citance ({rule})::{}", data(message))?;
+    }
+    report.summary().iter().try_for_each(|line| say!("{}", data(line)))
+}
+
+/// Text that cannot end its command or start another. The runner also obeys the older `##[command]`, anywhere in a line.
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "## [")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

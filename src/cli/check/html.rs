@@ -1,0 +1,114 @@
+//! `--format html`: one page that loads nothing, with the findings and each citance beside its spans.
+
+use askama::Template;
+use itertools::Itertools;
+
+use super::Report;
+use super::picture::Picture;
+use crate::checks::{Facts, Finding, Known};
+use crate::cli::output::{Place, say};
+use crate::evidence::{Basis, ReferenceSpan};
+use crate::graph::Standing;
+use crate::text::Span;
+use crate::workspace::Analysis;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    title: String,
+    report: &'a Report,
+    findings: Vec<(Place, &'a Finding)>,
+    parts: Vec<Part<'a>>,
+}
+
+/// One manuscript.
+struct Part<'a> {
+    name: String,
+    picture: Picture,
+    citances: Vec<Row<'a>>,
+}
+
+struct Row<'a> {
+    place: Place,
+    key: &'a str,
+    sentence: String,
+    /// The work's title, authors and year.
+    work: String,
+    state: State,
+    spans: Option<&'a [ReferenceSpan]>,
+    findings: Vec<&'a Finding>,
+}
+
+/// What there is of a cited work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum State {
+    FullText,
+    Abstract,
+    Missing,
+    Retracted,
+}
+
+impl State {
+    const ALL: [Self; 4] = [Self::FullText, Self::Abstract, Self::Missing, Self::Retracted];
+
+    pub fn of(known: Option<&Known>) -> Self {
+        match known.map(|known| (Standing::of(&known.notices), known.basis)) {
+            Some((Standing::Retracted(_), _)) => Self::Retracted,
+            Some((_, Basis::FullText)) => Self::FullText,
+            Some((_, Basis::Abstract)) => Self::Abstract,
+            Some((_, Basis::None)) | None => Self::Missing,
+        }
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::FullText => "full text",
+            Self::Abstract => "abstract only",
+            Self::Missing => "no text",
+            Self::Retracted => "retracted",
+        }
+    }
+
+    fn class(self) -> String {
+        self.label().replace(' ', "-")
+    }
+}
+
+pub fn print(report: &Report) -> anyhow::Result<()> {
+    let parts = report.manuscripts.iter().map(|(analysis, facts)| Part::of(analysis, facts, report)).collect_vec();
+    let findings = report.findings.iter().sorted_by_key(|finding| finding.severity);
+    let page = Page {
+        title: parts.iter().map(|part| &part.name).join("; "),
+        report,
+        findings: findings.map(|finding| (Place::of(&finding.span), finding)).collect(),
+        parts,
+    };
+    say!("{}", page.render()?)
+}
+
+impl<'a> Part<'a> {
+    fn of(analysis: &'a Analysis, facts: &'a Facts, report: &'a Report) -> Self {
+        let manuscript = &analysis.manuscript;
+        let findings = report.findings.iter().into_group_map_by(|finding| finding.span.place());
+        let at = |span: &Span| findings.get(&span.place()).into_iter().flatten().copied().collect_vec();
+        let rows = manuscript.citations.iter().filter_map(|citation| {
+            let (citance, known, entry) =
+                (manuscript.citance(citation)?, facts.get(&citation.key), analysis.entry(&citation.key));
+            let work = entry
+                .iter()
+                .flat_map(|entry| [Some(entry.title.clone()), entry.byline(), entry.year.map(|year| year.to_string())]);
+            Some(Row {
+                place: Place::of(&citation.span),
+                key: &citation.key,
+                work: work.flatten().join(" · "),
+                state: State::of(known),
+                spans: known.and_then(|known| known.evidence.get(&citance)).map(|evidence| &evidence.spans[..]),
+                findings: [at(&citation.span), entry.map(|entry| at(&entry.key)).unwrap_or_default()].concat(),
+                sentence: citance.sentence,
+            })
+        });
+        let name = Some(manuscript.title.clone()).filter(|title| !title.is_empty());
+        let name = name.unwrap_or_else(|| Place::of(&manuscript.root.whole()).file);
+        Self { name, picture: Picture::of(manuscript, facts), citances: rows.collect() }
+    }
+}

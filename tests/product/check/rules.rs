@@ -1,0 +1,237 @@
+//! Each rule on a planted fault, and on its near misses.
+
+use super::*;
+use crate::mock::{Answer, Mock, ok};
+
+const CITE_SECOND: Edit = (TEX, r"\cite{guild}", r"\cite{guild}\nocite{second}");
+
+#[test]
+fn undefined_key() {
+    fires(&[(TEX, "{guild}", "{guild,absent}")], "error undefined-key: no entry has the key `absent`");
+    is_quiet(&[(TEX, "{guild}.", "{guild}. % \\cite{absent}")]);
+}
+
+#[test]
+fn missing_file() {
+    fires(&[(TEX, r"\section", r"\input{absent}\section")], "error missing-file");
+    is_quiet(&[(TEX, r"\section", r"\InputIfFileExists{absent}{}{}\section")]);
+}
+
+#[test]
+fn broken_entry() {
+    fires(&[(BIB, "{Living Roofs},", "{Living Roofs}")], "error broken-entry: in `guild`");
+    is_quiet(&[(BIB, "year = {2015},", "year = 2015")]);
+}
+
+#[test]
+fn duplicate_key() {
+    fires(&[(BIB, "", "@misc{vale, title = {Again}}")], "error duplicate-key: `vale` is also defined at refs.bib:1");
+    is_quiet(&[(BIB, "", "@misc{second, title = {Again}}"), CITE_SECOND]);
+}
+
+#[test]
+fn retracted() {
+    let noticed = |kinds: &[&str]| {
+        let notices: Vec<_> = kinds.iter().map(|kind| json!({"kind": kind, "doi": "10.5555/notice"})).collect();
+        findings(&edited(&[(GRAPH, r#""year":2019"#, &format!(r#""year":2019,"notices":{}"#, json!(notices)))]))
+    };
+    assert_eq!(
+        noticed(&["retraction"]),
+        ["error retracted: `vale` has been retracted (https://doi.org/10.5555/notice)"]
+    );
+    assert!(noticed(&["expression_of_concern"]).concat().starts_with("warning retracted: `vale` is under"));
+    assert!(noticed(&["correction"]).is_empty() && noticed(&["retraction", "reinstatement"]).is_empty());
+}
+
+#[test]
+fn retractions_come_from_retraction_watchs_file_and_travel_in_a_snapshot() {
+    let header = "Record ID,Title,Subject,Institution,Journal,Publisher,Country,Author,URLS,ArticleType,RetractionDate,\
+                  RetractionDOI,RetractionPubMedID,OriginalPaperDate,OriginalPaperDOI,OriginalPaperPubMedID,\
+                  RetractionNature,Reason,Paywalled,Notes";
+    let row = |id, title, author, doi, nature| {
+        format!(
+            "{id},\"{title}\",,,,,,{author},,,1/2/2023 0:00,unavailable,0,5/6/2019 0:00,{doi},0,{nature},+Error;,No,\"a\nb\""
+        )
+    };
+    let rows = [
+        header.into(),
+        row(1, "Water retention in rooftop moss mats", "Ina Vale;", "10.5555/MATS", "Retraction"),
+        row(2, "Forecast-Driven Valves for Rain Tanks", "Per Lind", "unavailable", "Expression of concern"),
+        row(3, "Living Roofs", "Someone Else", "", "Retraction"),
+    ];
+    for (start, end) in [("", "\n"), ("\u{feff}", ",\r\n")] {
+        let project = edited(&[(CONFIG, "graph = ", "# ")]);
+        project.write("watch.csv", format!("{start}{}{end}4,too short{end}", rows.join(end)));
+        let imported = project.run(&["graph", "import", "watch.csv"]);
+        assert!(
+            imported.out.contains("3 notices imported, 1 bad line") && imported.log.contains("watch.csv:8:"),
+            "{imported:?}"
+        );
+        let expected = [
+            "error retracted: `vale` has been retracted",
+            "warning retracted: `lind` is under an expression of concern",
+        ];
+        assert_eq!(findings(&project), expected);
+        assert_eq!(project.json(&["graph", "stats"])["papers"], 0);
+
+        let elsewhere = clean();
+        elsewhere.write(GRAPH, project.run(&["graph", "export", TEX]).out);
+        assert_eq!(findings(&elsewhere), expected);
+    }
+}
+
+#[test]
+fn metadata_mismatch() {
+    for (old, new, message) in [
+        ("2019", "2016", "`vale` gives the year 2016, and the paper is from 2019"),
+        ("2020", "2012", "`lind` gives the year 2012"),
+        ("Vale, Ina", "Okoro, Bisi", "`vale` names Okoro, and the paper is by Ina Vale, Tomas Müller"),
+        ("Per Lind", "Rut Amsel", "`lind` names Amsel"),
+        (r#" and M{\"u}ller, Tomas"#, "", "`vale` leaves out the author Tomas Müller"),
+        ("rooftop moss", "rooftop sedum", "`vale` has another title"),
+        ("Journal of Invented Roofs", "Nature", "`vale` gives the venue Nature"),
+        ("10.5555/mats", "10.5555/tanks", "`vale` has the identifier doi:10.5555/tanks, which is that of another work"),
+    ] {
+        fires(&[(BIB, old, new)], &format!("warning metadata-mismatch: {message}"));
+    }
+    for (old, new) in [
+        (r#"Vale, Ina and M{\"u}ller, Tomas"#, "I. Vale and T. Mueller"),
+        (r#"M{\"u}ller, Tomas"#, "others"),
+        ("moss mats}", "moss mats: two summers in the field}"),
+        ("Journal of Invented Roofs", "J. Inv. Roofs"),
+        ("Invented Workshop on Drainage", "Proc. IWD"),
+        ("2019", "2020"),
+    ] {
+        is_quiet(&[(BIB, old, new)]);
+    }
+}
+
+#[test]
+fn preprint_published() {
+    let as_preprint = [
+        (BIB, "@inproceedings", "@article"),
+        (BIB, "booktitle = {Invented Workshop on Drainage}", "journal = {arXiv preprint arXiv:9912.01234}"),
+        (BIB, "2020", "2018"),
+    ];
+    fires(&as_preprint, "hint preprint-published: `lind` is cited as a preprint, and has been published in Invented");
+    let unpublished =
+        [(GRAPH, "Invented Workshop on Drainage", "arXiv.org"), (GRAPH, "10.5555/tanks", "10.48550/arXiv.9912.01234")];
+    is_quiet(&[&as_preprint[..], &unpublished].concat());
+}
+
+#[test]
+fn not_found() {
+    let knows_nothing = |request: &str| match request.split('/').next().unwrap() {
+        "CROSSREF" => ok(json!({"message": {"items": []}})),
+        "OPENALEX" => ok(json!({"results": []})),
+        _ => Answer::Plain(404, br#"{"error": "Title match not found"}"#.into()),
+    };
+    let unknown =
+        [(CONFIG, "graph = ", "# "), (TEX, r"\cite{vale}", ""), (CONFIG, "", "[rules]\nunused-entry = 'off'")];
+    let mut project = edited(&unknown);
+    let _failing = Mock::serve(&mut project, |_| Answer::Plain(403, Vec::new()));
+    project.run(&["graph", "sync", TEX]);
+    assert_eq!(findings(&project), [""; 0], "a look-up that failed says nothing");
+
+    let _empty = Mock::serve(&mut project, knows_nothing);
+    project.run(&["graph", "sync", TEX]);
+    let expected = ["warning not-found: `lind` is known to none of the services asked; make sure that it exists"];
+    assert_eq!(findings(&project), expected, "and a book is not suspect");
+    let elsewhere = edited(&unknown[1..]);
+    elsewhere.write(GRAPH, project.run(&["graph", "export", TEX]).out);
+    assert_eq!(findings(&elsewhere), expected);
+
+    project.write(BIB, project.read(BIB).replace("valves", "taps"));
+    assert_eq!(findings(&project), [""; 0], "a changed entry has not been asked about");
+}
+
+#[test]
+fn duplicate_work() {
+    let second = |fields: &str| findings(&edited(&[(BIB, "", &format!("@misc{{second, {fields}}}")), CITE_SECOND]));
+    for (fields, first) in [
+        ("title = {Water retention in rooftop moss mats}, doi = {https://doi.org/10.5555/MATS}", "vale"),
+        ("title = {Forecast-Driven Valves for Rain Tanks.}, author = {Lind, P.}, year = 2020", "lind"),
+    ] {
+        assert_eq!(
+            second(fields),
+            [format!("warning duplicate-work: `second` is the same work as `{first}`, and both are cited")]
+        );
+    }
+    for fields in [
+        "author = {{Invented Guild}}, title = {Living Roofs}, year = 2016, edition = 2",
+        "title = {Forecast-driven valves for rain tanks II}, author = {Lind, P.}, year = 2020",
+    ] {
+        assert_eq!(second(fields), [""; 0]);
+    }
+}
+
+#[test]
+fn incomplete_entry() {
+    fires(
+        &[(BIB, "publisher = {Invented Press}, year = {2015},", "")],
+        "warning incomplete-entry: `guild` lacks `year`, `publisher`",
+    );
+    is_quiet(&[(BIB, "author = {{Invented Guild}}", "editor = {{Invented Guild}}")]);
+    is_quiet(&[
+        (BIB, "booktitle = {Invented Workshop on Drainage},\n  year = {2020},", "crossref = {iwd}"),
+        (BIB, "", "@proceedings{iwd, booktitle = {Invented Workshop on Drainage}, year = 2020}"),
+    ]);
+    fires(&[(BIB, "", "@article{spare, title = {Spare}}")], "hint unused-entry");
+}
+
+#[test]
+fn placeholder() {
+    fires(&[(TEX, "of it.", r"of it~\cite{ }.")], "warning placeholder: this citation has no key");
+    fires(&[(TEX, "of it.", r"of it~\cite{TODO}.")], "warning placeholder: `TODO` stands in for a key");
+    fires(&[(BIB, "Living Roofs", "TBD")], "warning placeholder: `guild` has a placeholder for its title");
+    is_quiet(&[(TEX, "{guild}", "{todorov}"), (BIB, "{guild", "{todorov")]);
+    is_quiet(&[(TEX, r"\title", r"\newcommand{\later}{\cite{}}\title")]);
+}
+
+#[test]
+fn abstract_missing() {
+    let text = (TEX, "Watered roofs retain 58.3\\% of the rain.", "% to be written");
+    let environment = (TEX, "\\begin{abstract}\n% to be written\n\\end{abstract}", "");
+    fires(&[text], "warning abstract-missing");
+    fires(&[text, environment], "warning abstract-missing");
+    is_quiet(&[text, environment, (TEX, "{article}", "{beamer}")]);
+}
+
+#[test]
+fn abstract_length() {
+    let long = (TEX, "of the rain.", &*format!("of the rain~\\cite{{guild}}.{}", " It rains.".repeat(7)));
+    fires(&[long, (CONFIG, "", "abstract.words = 20")], "warning abstract-length: the abstract has 21 words");
+    is_quiet(&[long, (CONFIG, "", "abstract.words = 21")]);
+}
+
+#[test]
+fn abstract_number() {
+    fires(&[(TEX, "kept 58.3", "kept 53.8")], "warning abstract-number: the abstract gives 58.3%");
+    is_quiet(&[(TEX, "retain 58.3", "retain 58")]);
+    is_quiet(&[(TEX, r"kept 58.3\% of it.", r"kept some. \begin{tabular}{lr} Watered & $0.583$ \end{tabular}")]);
+}
+
+#[test]
+fn weak_support() {
+    let claim = "Draining rain tanks before a storm halves their overflow";
+    fires(
+        &[(TEX, claim, "Neural parsers learn Czech grammar from small treebanks")],
+        "hint weak-support: `lind` may not support this sentence, though only its abstract was available; its closest passage is “",
+    );
+    is_quiet(&[(TEX, claim, "Emptying cisterns ahead of heavy rain keeps them from overflowing")]);
+    is_quiet(&[(TEX, claim, "For more details, see")]);
+}
+
+#[test]
+fn number_mismatch() {
+    fires(&[(TEX, "62", "72")], "hint number-mismatch: this sentence has 72%, and `vale` has 62%: “The moss mats");
+    is_quiet(&[(TEX, "62", "about 60")]);
+    is_quiet(&[(TEX, "62", "72"), (TEX, "{vale}", "{vale,guild}")]);
+}
+
+#[test]
+fn unused_entry() {
+    let spare = (BIB, "", "@misc{second, title = {Spare}}");
+    fires(&[spare], "hint unused-entry: `second` is not cited in main.tex");
+    is_quiet(&[spare, CITE_SECOND]);
+}
