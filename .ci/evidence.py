@@ -6,6 +6,7 @@ Each interval holds 95% of 1,000 bootstrap samples of the cited papers.
 import argparse
 import importlib
 import json
+import re
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -23,8 +24,6 @@ from training.corpora import BIOMED_DRAWS, Corpora, Pair, Record, swapped
 
 # The better of BM25's micro F1 with two answers and with three.
 BM25 = {"test2016": 0.149, "test2017": 0.109}
-# A first attempt's share of swapped papers caught, and the AUC of word overlap on reference-errors.
-CAUGHT, OVERLAP = 0.68, 0.82
 CLASSIFIERS = ("cnn", "adaboost", "gradient-boosting")
 
 
@@ -46,6 +45,13 @@ def caught(rows: list[Record]) -> float:
     return float(np.mean(wrong < np.quantile(right, 0.05)))
 
 
+def overlap(pair: Pair) -> float:
+    """The baseline: the share of the sentence's words that the paper has."""
+    own = {*re.findall("[a-z]{4,}", pair.sentence.lower())}
+    text = " ".join([pair.paper.title, *pair.paper.abstract, *pair.paper.body]).lower()
+    return len(own & {*re.findall("[a-z]{4,}", text)}) / max(len(own), 1)
+
+
 def auc(rows: list[Record]) -> float:
     return float(roc_auc_score([row["is_supported"] for row in rows], [row["support"] for row in rows]))
 
@@ -55,7 +61,7 @@ class Evaluation:
     citance: Path
     shared: Path
 
-    def spans(self, name: str, papers: list[Record], citances: list[Record], model: str) -> tuple[float, str]:
+    def spans(self, name: str, papers: list[Record], citances: list[Record], model: str) -> tuple[bool, str]:
         scorer = importlib.import_module("score_spans")
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "papers.jsonl")
@@ -74,21 +80,23 @@ class Evaluation:
         if not np.allclose([f1, hits], [official["micro"]["f1"], official["hit@3"]]):
             raise SystemExit(f"{name}: the counts behind the intervals differ from the shared scorer's")
         answers = np.mean([prediction["n"] for prediction in predictions])
-        return f1, f"{name}, {model}: F1 {f1_text}, hit@3 {hits_text}, {answers:.1f} answers"
+        passes = model != "default" or f1 > BM25.get(name, 0)
+        return passes, f"{name}, {model}: F1 {f1_text}, hit@3 {hits_text}, {answers:.1f} answers"
 
-    def support(self, name: str, pairs: list[Pair], measure: Callable[[list[Record]], float]) -> tuple[float, str]:
+    def support(self, name: str, pairs: list[Pair], measure: Callable[[list[Record]], float]) -> tuple[bool, str]:
         pairs = sorted(pairs, key=lambda pair: pair.paper.id)
         scored = through([self.citance, "eval", "support", "--pairs"], (pair.record() for pair in pairs))
         rows = [row | vars(pair) for row, pair in zip(scored, pairs, strict=True)]
-        value, text = with_interval(measure, grouped(rows, lambda row: str(row["cited"])))
+        _, text = with_interval(measure, grouped(rows, lambda row: str(row["cited"])))
         right, wrong = ([row for row in rows if row["is_supported"] == label] for label in (True, False))
         flagged = ", ".join(
             f"{np.mean([row['flagged'] for row in part]):.1%} of {len(part)}" for part in (right, wrong)
         )
         figures = sum(row["number_mismatch"] for row in right)
-        return value, (
-            f"{name}: {measure.__name__} {text}; AUC {auc(rows):.3f}; right and wrong flagged: {flagged}; "
-            f"number-mismatch on {figures} right"
+        baseline = [row | {"support": overlap(pair)} for row, pair in zip(rows, pairs, strict=True)]
+        return auc(rows) > auc(baseline), (
+            f"{name}: {measure.__name__} {text}, AUC {auc(rows):.3f}; overlap: {measure(baseline):.3f}, "
+            f"AUC {auc(baseline):.3f}; right and wrong flagged: {flagged}; number-mismatch on {figures} right"
         )
 
 
@@ -110,25 +118,25 @@ def main() -> None:
 
     with ThreadPoolExecutor(2) as pool:
         runs = [
-            (pool.submit(evaluation.spans, test, papers, corpora.read(f"clscisumm/{test}.citances"), model), floor)
-            for model in ("default", *CLASSIFIERS[: 3 * args.classifiers])
-            for test, floor in (BM25 if model == "default" else dict.fromkeys(BM25, 0.0)).items()
+            pool.submit(evaluation.spans, test, papers, corpora.read(f"clscisumm/{test}.citances"), model)
+            for model in ("default", *(CLASSIFIERS if args.classifiers else ()))
+            for test in BM25
         ]
-        runs += [(pool.submit(evaluation.spans, "SciFact dev", *corpora.scifact_rationales("dev"), "default"), 0.0)]
+        runs += [pool.submit(evaluation.spans, "SciFact dev", *corpora.scifact_rationales("dev"), "default")]
         runs += [
-            (pool.submit(evaluation.support, name, list(pairs), measure), floor)
-            for name, pairs, measure, floor in [
-                ("Swapped, CL-SciSumm tests", linguistics, caught, CAUGHT),
-                ("Swapped, CL-SciSumm tests, abstracts alone", abstracts, caught, 0.0),
-                ("Swapped, biomed", biomed, caught, 0.0),
-                ("reference-errors", corpora.reference_errors(), auc, OVERLAP),
-                ("SciFact dev", corpora.scifact("dev"), auc, 0.5),
-                ("Citation-Integrity dev", corpora.citation_integrity("dev"), auc, 0.5),
+            pool.submit(evaluation.support, name, list(pairs), measure)
+            for name, pairs, measure in [
+                ("Swapped, CL-SciSumm tests", linguistics, caught),
+                ("Swapped, CL-SciSumm tests, abstracts alone", abstracts, caught),
+                ("Swapped, biomed", biomed, caught),
+                ("reference-errors", corpora.reference_errors(), auc),
+                ("SciFact dev", corpora.scifact("dev"), auc),
+                ("Citation-Integrity dev", corpora.citation_integrity("dev"), auc),
             ]
         ]
-        for run, floor in runs:
-            print(run.result()[1] + ("" if run.result()[0] > floor else f"  FAILS: not above {floor}"), flush=True)
-    sys.exit(any(run.result()[0] <= floor for run, floor in runs))
+        for passes, line in (run.result() for run in runs):
+            print(line if passes else f"{line}  BELOW ITS BASELINE", flush=True)
+    sys.exit(not all(run.result()[0] for run in runs))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@ channels: [conda-forge]
 dependencies:
   - python=3.12
   - pytorch-cpu=2.13
+  - actionlint=1.7.12
+  - pre-commit=4.7
   - pip
   - pip:
       - onnx==1.24.0
@@ -14,5 +16,9 @@ dependencies:
       - tokenizers==0.23.3
       - rouge-score==0.1.2
       - nltk==3.10.4
+      - playwright==1.66.1
+      - check-jsonschema==0.40.0
+      - types-jsonschema
+      - types-PyYAML
       - ruff==0.17.8
       - mypy==2.5.0

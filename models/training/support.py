@@ -18,6 +18,7 @@ from .corpora import BIOMED_DRAWS, Corpora, Pair, swapped
 FOLDS = 5
 HIDDEN = 16
 PENALTY = 1.0
+WEIGHT_OF_OTHERS = 0.3
 FALSE_ALARMS = 0.05
 
 
@@ -30,7 +31,7 @@ class Part:
 
 def parts(corpora: Corpora) -> dict[str, list[Pair]]:
     """Right and wrong papers, each as whole as an author may have it."""
-    annotated, weak = corpora.clscisumm("train2016", "dev2016"), corpora.weak(papers=150, each=5)
+    annotated, weak = corpora.clscisumm("train2016", "dev2016"), corpora.weak(papers=400, each=4)
     linguistics = [*annotated, *swapped(annotated), *weak, *swapped(weak)]
     true = corpora.biomed("train")
     biomed = [*true, *swapped(true, BIOMED_DRAWS)]
@@ -63,12 +64,13 @@ def train(data: dict[str, Part]) -> Pipeline:
     names = np.concatenate([[name] * len(part.labels) for name, part in data.items()])
     # Within each part, the right and the wrong papers weigh the same.
     weights = np.concatenate([0.5 / np.where(p.labels, p.labels.mean(), 1 - p.labels.mean()) for p in data.values()])
+    # The other parts' claims and passages were chosen to match, and a title alone is never judged.
+    is_natural = np.array([name.startswith(("linguistics", "biomed")) for name in names])
+    weights *= np.where(is_natural, 1, WEIGHT_OF_OTHERS)
     scores = np.zeros(len(names))
     for held_out in (whole.folds == fold for fold in range(FOLDS)):
         model = fit(whole.features[~held_out], whole.labels[~held_out], weights[~held_out])
         scores[held_out] = model.predict_proba(whole.features[held_out])[:, 1]
-    # The other parts' claims and passages were chosen to match, and a title alone is never judged.
-    is_natural = np.array([name.startswith(("linguistics", "biomed")) for name in names])
     weak = np.quantile(scores[(whole.labels == 1) & is_natural], FALSE_ALARMS)
     print(f"{FALSE_ALARMS:.0%} of true citations score under {weak:.3f}")
     for name, part in data.items():

@@ -6,10 +6,12 @@ import re
 from collections import Counter
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
 import torch
+from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from sklearn.decomposition import PCA
 from torch.nn import functional
@@ -81,7 +83,7 @@ def distil(start: Reals, sentences: list[list[int]], targets: Reals) -> Reals:
     lengths = torch.tensor(-np.log1p(counts / 1000), dtype=torch.float32)[:, None]
     directions, goals = functional.normalize(torch.from_numpy(start)), torch.from_numpy(targets)
     groups = [{"params": [directions.requires_grad_()], "lr": 3e-3}, {"params": [lengths.requires_grad_()], "lr": 2e-2}]
-    optimiser = torch.optim.SparseAdam(groups)
+    optimiser: torch.optim.Optimizer = torch.optim.SparseAdam(groups)
 
     def likeness(rows: list[int]) -> torch.Tensor:
         ids = torch.tensor([word for row in rows for word in sentences[row]])
@@ -105,7 +107,10 @@ def distil(start: Reals, sentences: list[list[int]], targets: Reals) -> Reals:
 def export(vectors: Reals, path: Path) -> None:
     """Each vector as bytes, with a scale of its own."""
     scales = np.abs(vectors).max(1, keepdims=True) / 127
-    weights = {"table": np.round(vectors / scales).astype(np.int8), "scales": scales.astype(np.float32)}
+    weights: dict[str, NDArray[Any]] = {
+        "table": np.round(vectors / scales).astype(np.int8),
+        "scales": scales.astype(np.float32),
+    }
     nodes = [
         helper.make_node("Gather", ["table", "ids"], ["bytes"]),
         helper.make_node("Cast", ["bytes"], ["unscaled"], to=TensorProto.FLOAT),

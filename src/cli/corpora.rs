@@ -142,9 +142,13 @@ impl SupportCorpus {
             let sentences = passages.iter().flatten().flat_map(|passage| split_sentences(passage));
             let text = Text::of_sentences(&title.unwrap_or_default(), sentences);
             for SupportPair { id, sentence, marker, .. } in pairs {
-                // Citation-Integrity writes the mark in question as <|cit|> or <|multi_cit|>.
-                let own = regex!(r"[(\[]?<\|(?:multi_)?cit\|>[)\]]?").replace_all(&sentence, "[999]");
-                let all = regex!(r"[(\[]?<\|other_cit\|>[)\]]?").replace_all(&own, "[1]");
+                // Citation-Integrity's marks: the one in question, the same in a group, and any other.
+                let mark = |found: &regex::Captures| match &found[1] {
+                    "" => "[999]",
+                    "multi_" => "[1, 999]",
+                    _ => "[1]",
+                };
+                let all = regex!(r"[(\[]?<\|(\w*)cit\|>[)\]]?").replace_all(&sentence, mark);
                 visit(&id, &text, &Citance::published(&all, marker.as_deref().or(Some("[999]")), ""))?;
             }
         }

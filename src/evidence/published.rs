@@ -30,9 +30,7 @@ impl Citance {
             words: words(sentence),
             clause: words(own.map_or(sentence, |(own, is_subject)| text::clause(sentence, &marks, own, is_subject))),
             before: own.map(|(own, _)| words(&sentence[..marks[own].start])).unwrap_or_default(),
-            is_shared: own.is_some_and(|(own, _)| {
-                regex!(r"\d[a-z]? ?[;,–-] ?[\p{Lu}\d]").is_match(&sentence[marks[own].clone()])
-            }),
+            is_shared: own.is_some_and(|(own, _)| regex!(r";|\d ?[,–-] ?\d").is_match(&sentence[marks[own].clone()])),
             context: words(context),
         }
     }

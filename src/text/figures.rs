@@ -12,7 +12,7 @@ pub struct Figure {
     pub range: Range<usize>,
     pub value: f64,
     pub is_percentage: bool,
-    /// A year, or part of a name such as "IL-6" or "Table 2". It measures nothing.
+    /// A year, or part of a name such as "IL-6", "Table 2" or "95% CI". It measures nothing.
     pub is_label: bool,
     /// The values that would be written this way.
     bounds: RangeInclusive<f64>,
@@ -62,7 +62,8 @@ fn read(text: &str, range: Range<usize>) -> Option<Figure> {
     let low = if is_ceiling { value / 2.0 } else { value - slack };
     let high = if is_floor { value * 2.0 } else { value + slack.max(0.99 * step) };
     let name = regex!(r"(?i)(?:\p{L}-?|\d\.|\b(?:section|table|fig(?:ure|\.)?|chapter|version|type|phase|day|week) )$");
-    let is_label = name.is_match(before) || regex!(r"^(?:1[89]|20)\d\d$").is_match(written);
+    let is_a_level = regex!(r"^ ?(?:CI|[Cc]onfidence)").is_match(&text[range.end..]);
+    let is_label = name.is_match(before) || is_a_level || regex!(r"^(?:1[89]|20)\d\d$").is_match(written);
     Some(Figure { range, value, is_percentage: suffix.starts_with(['%', 'p']), is_label, bounds: low..=high })
 }
 
@@ -85,7 +86,7 @@ mod tests {
 
     #[test]
     fn years_and_names_measure_nothing() {
-        let measures = figures("In 2019 IL-6 rose 3.5% in Table 2.").filter(|figure| !figure.is_label);
+        let measures = figures("In 2019 IL-6 rose 3.5% in Table 2 (95% CI).").filter(|figure| !figure.is_label);
         assert_eq!(Vec::from_iter(measures.map(|figure| figure.value)), [3.5]);
     }
 }

@@ -65,6 +65,9 @@ impl Engine {
         for work in [Work::of_entry(&entry)].into_iter().chain(resolution.paper().map(Work::of_paper)) {
             paper.absorb(Paper { notices: graph.notices(&work)?, ..Paper::default() });
         }
+        if paper.authors.is_empty() {
+            paper.authors = Work::of_entry(&entry).family_names;
+        }
         if paper.quality() < Quality::Extracted || paper.text_source == Some(TextSource::Pdf) {
             paper.absorb(library::described_by(&entry));
             match takes_pdf(&entry).then(|| Document::of_entry(&entry, &self.pdfs)).flatten() {

@@ -76,7 +76,7 @@ impl State {
 
 pub fn print(report: &Report) -> anyhow::Result<()> {
     let parts = report.manuscripts.iter().map(|(analysis, facts)| Part::of(analysis, facts, report)).collect_vec();
-    let findings = report.findings.iter().sorted_by_key(|finding| finding.severity);
+    let findings = report.findings.iter().sorted_by_key(|finding| (finding.severity, finding.rule));
     let page = Page {
         title: parts.iter().map(|part| &part.name).join("; "),
         report,

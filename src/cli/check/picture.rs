@@ -12,7 +12,7 @@ use crate::manuscript::Manuscript;
 
 /// The room that each work has on the ring, and that its label has outside it.
 const SPACING: f32 = 15.0;
-const MARGIN: f32 = 170.0;
+const MARGIN: f32 = 180.0;
 const SMALLEST_RADIUS: f32 = 110.0;
 const LONGEST_LABEL: usize = 22;
 

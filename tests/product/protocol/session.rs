@@ -132,7 +132,7 @@ fn a_second_folder_has_its_own_keys_under_the_clients_own_paths() {
     client.open(PAPER);
     client.open("linked/main.tex");
     client.expect_codes("linked/parts/one.tex", UNDEFINED);
-    client.expect_codes(PAPER, &[]);
+    client.expect_codes(PAPER, &["abstract-missing"]);
 }
 
 #[test]
