@@ -33,7 +33,7 @@ const MOST_SENTENCES: usize = 3;
 const MIN_CHANCE: f32 = 0.07;
 const MIN_SHARE_OF_BEST: f32 = 0.33;
 /// With less support, even the closest passage is noise. One true citation in twenty has less, in cross-validation.
-const WEAK: f32 = 0.16;
+const WEAK: f32 = 0.19;
 /// A citance with fewer content words, such as "See [3] for details", claims nothing.
 const SHORTEST_CLAIM: usize = 4;
 
