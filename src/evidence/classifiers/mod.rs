@@ -20,8 +20,8 @@ use crate::inference::{Model, Runtime, Tensor};
 
 /// The probability above which a sentence is a positive.
 const THRESHOLD: f32 = 0.5;
-/// How many positives the post-filter keeps: the best number on the development set.
-const KEPT: usize = 3;
+/// How many positives the post-filter keeps: the best on the development set, by the mean of the models.
+const KEPT: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Algorithm {
@@ -55,12 +55,17 @@ impl Classifier {
 
     pub fn rank(&mut self, sentences: &[&str], citance: &str) -> Result<Ranking> {
         let features = self.extractor.features(sentences, citance)?;
+        let tf_idf = features.iter().map(|features| features.tf_idf).collect_vec();
+        Ok(post_filter(&self.probabilities(&features)?, &tf_idf))
+    }
+
+    fn probabilities(&self, features: &[Features]) -> Result<Vec<f32>> {
         if features.is_empty() {
-            return Ok(Ranking { order: Vec::new(), answers: 0 });
+            return Ok(Vec::new());
         }
         let rows = Tensor::matrix(features.iter().map(Features::row));
         let [scores] = self.model.run(&[("features", (&rows).into())], ["scores"])?;
-        Ok(post_filter(&scores.values, &features.iter().map(|features| features.tf_idf).collect_vec()))
+        Ok(scores.values)
     }
 }
 
@@ -95,7 +100,7 @@ mod tests {
     #[test]
     fn the_filter_keeps_the_positives_that_are_nearest_by_tf_idf() {
         let ranking = post_filter(&[0.9, 0.4, 0.6, 0.7, 0.1, 0.8], &[0.1, 0.9, 0.5, 0.3, 0.2, 0.4]);
-        assert_eq!(ranking, Ranking { order: vec![2, 5, 3, 0, 1, 4], answers: KEPT });
+        assert_eq!(ranking, Ranking { order: vec![2, 5, 3, 0, 1, 4], answers: 2 });
         assert_eq!(post_filter(&[0.2, 0.3], &[0.1, 0.9]), Ranking { order: vec![1, 0], answers: 0 });
     }
 
@@ -105,9 +110,12 @@ mod tests {
         for algorithm in ALGORITHMS {
             let mut classifier = Classifier::load(&Runtime::for_tests(None), algorithm).unwrap();
             let Ranking { order, answers } = classifier.rank(&PAPER, citance).unwrap();
-            assert_eq!(order[0], 3, "{algorithm:?}");
-            // TF-IDF alone gives that order too. The model's part is to accept this sentence and refuse the others.
-            assert!((1..KEPT).contains(&answers), "{algorithm:?} gives {answers} answers");
+            assert_eq!(order[..answers].first(), Some(&3), "{algorithm:?}");
+            // A model that accepted every sentence would get that far on TF-IDF alone.
+            let features = classifier.extractor.features(&PAPER, citance).unwrap();
+            let probabilities = classifier.probabilities(&features).unwrap();
+            let positives = probabilities.iter().filter(|&&probability| probability > THRESHOLD).count();
+            assert!(positives <= PAPER.len() / 2, "{algorithm:?}: {probabilities:?}");
         }
     }
 
