@@ -81,6 +81,10 @@ pub struct SpanCase<'a> {
 }
 
 impl SpanCase<'_> {
+    pub fn sentences(&self) -> Vec<&str> {
+        self.text.passages.iter().map(|passage| passage.text.as_str()).collect()
+    }
+
     /// The numbers of the passages that any annotator marked.
     pub fn gold(&self) -> Vec<usize> {
         let answers = self.record.gold.as_array().into_iter().flatten();

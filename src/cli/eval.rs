@@ -10,6 +10,7 @@ use super::Status;
 use super::corpora::{Skipped, SpanCase, SpanCorpus, SupportCorpus};
 use super::output::print_json;
 use crate::drafting::{Document, Method};
+use crate::evidence::classifiers::{Algorithm, Classifier};
 use crate::evidence::{Evidence, Ranking};
 use crate::graph::Paper;
 use crate::workspace::Engine;
@@ -22,8 +23,8 @@ pub enum Command {
     Spans {
         #[command(flatten)]
         corpus: SpanCorpus,
-        #[arg(long, value_parser = ["default"], default_value = "default")]
-        model: String,
+        #[arg(long, value_enum, default_value_t)]
+        model: SpanModel,
     },
     /// Score how well some passages support a sentence
     Support(SupportCorpus),
@@ -41,12 +42,30 @@ pub enum Command {
     },
 }
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum SpanModel {
+    /// The ranker that serves authors
+    #[default]
+    Default,
+    /// Jha et al.'s convolutional network
+    Cnn,
+    /// Their AdaBoost
+    Adaboost,
+    /// Their gradient boosting
+    GradientBoosting,
+}
+
 pub fn run(command: Command, engine: &Engine) -> Result<Status> {
     match command {
-        Command::Spans { corpus, .. } => corpus.visit(|case| {
-            let Ranking { passages, confident } = engine.judge.rank(case.text, &case.citance)?;
-            print_ranking(case, &passages.iter().map(|&(at, _)| at).collect_vec(), confident)
-        }),
+        Command::Spans { corpus, model } => match model {
+            SpanModel::Default => corpus.visit(|case| {
+                let Ranking { passages, confident } = engine.judge.rank(case.text, &case.citance)?;
+                print_ranking(case, &passages.iter().map(|&(at, _)| at).collect_vec(), confident)
+            }),
+            SpanModel::Cnn => classify(&corpus, Algorithm::Cnn, engine),
+            SpanModel::Adaboost => classify(&corpus, Algorithm::AdaBoost, engine),
+            SpanModel::GradientBoosting => classify(&corpus, Algorithm::GradientBoosting, engine),
+        },
         Command::Support(corpus) => corpus.visit(|id, text, citance| {
             let Evidence { support, is_weak, mismatch, .. } = engine.judge.evidence(text, citance)?;
             print_json(
@@ -64,6 +83,14 @@ pub fn run(command: Command, engine: &Engine) -> Result<Status> {
             Ok(skipped.status())
         }
     }
+}
+
+fn classify(corpus: &SpanCorpus, algorithm: Algorithm, engine: &Engine) -> Result<Status> {
+    let mut classifier = Classifier::load(&engine.runtime, algorithm)?;
+    corpus.visit(|case| {
+        let ranking = classifier.rank(&case.sentences(), &case.citance.words)?;
+        print_ranking(case, &ranking.order, ranking.answers)
+    })
 }
 
 fn print_ranking(case: &SpanCase, ranked: &[usize], answers: usize) -> Result<()> {

@@ -9,6 +9,7 @@ use super::Status;
 use super::corpora::{Skipped, SpanCorpus, SupportCorpus};
 use super::output::print_json;
 use crate::drafting::training::selector_example;
+use crate::evidence::classifiers::Extractor;
 use crate::text::content_stems;
 use crate::workspace::Engine;
 
@@ -20,6 +21,7 @@ pub enum Command {
         texts: PathBuf,
     },
     Spans(SpanCorpus),
+    Classifiers(SpanCorpus),
     Support(SupportCorpus),
     Selector {
         #[arg(long)]
@@ -45,6 +47,13 @@ pub fn run(command: Command, engine: &Engine) -> Result<Status> {
             return corpus.visit(|case| {
                 let features = engine.judge.pair(case.text, &case.citance)?.for_ranking();
                 print_json(&json!({"topic": case.record.topic, "features": features, "gold": case.gold()}))
+            });
+        }
+        Command::Classifiers(corpus) => {
+            let mut extractor = Extractor::load(&engine.runtime)?;
+            return corpus.visit(|case| {
+                let features = extractor.features(&case.sentences(), &case.citance.words)?;
+                print_json(&json!({"features": features, "gold": case.gold()}))
             });
         }
         Command::Support(corpus) => {

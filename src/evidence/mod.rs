@@ -1,5 +1,6 @@
 //! From a citance to the sentences of the cited paper that stand behind it, and to whether any do.
 
+pub mod classifiers;
 mod comparison;
 mod features;
 mod figures;

@@ -16,6 +16,10 @@ static BUILT_IN: &[(&str, &str, &[u8])] = built_in![
     "words" / "vectors.onnx",
     "spans" / "model.onnx",
     "support" / "model.onnx",
+    "classifiers" / "lexicon.json.gz",
+    "classifiers" / "cnn.onnx",
+    "classifiers" / "adaboost.onnx",
+    "classifiers" / "gradient-boosting.onnx",
     "selector" / "model.onnx",
     "cgsum" / "encoder.onnx",
     "cgsum" / "decoder.onnx",
@@ -27,7 +31,7 @@ static BUILT_IN: &[(&str, &str, &[u8])] = built_in![
 pub struct ModelFiles(Option<PathBuf>);
 
 impl ModelFiles {
-    pub const MODELS: [&str; 5] = ["words", "spans", "support", "selector", "cgsum"];
+    pub const MODELS: [&str; 6] = ["words", "spans", "support", "classifiers", "selector", "cgsum"];
 
     pub fn new(directory: Option<PathBuf>) -> Result<Self> {
         let files = Self(directory);
