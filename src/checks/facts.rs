@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use serde::Serialize;
+
 use crate::evidence::{Basis, Evidence};
-use crate::graph::{Lookup, Notice, Paper, Resolution, Work};
+use crate::graph::{Lookup, Notice, Paper, Resolution, Standing, Work};
 use crate::manuscript::Citance;
 
 /// By key, as cited. In the editor it can be older than the text, and then says nothing of what has changed.
@@ -21,7 +23,26 @@ pub struct Known {
     pub evidence: HashMap<Citance, Evidence>,
 }
 
+/// What there is of a cited work, in a word.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    FullText,
+    Abstract,
+    Missing,
+    Retracted,
+}
+
 impl Known {
+    pub fn state(&self) -> State {
+        match (Standing::of(&self.notices), self.basis) {
+            (Standing::Retracted(_), _) => State::Retracted,
+            (_, Basis::FullText) => State::FullText,
+            (_, Basis::Abstract) => State::Abstract,
+            (_, Basis::None) => State::Missing,
+        }
+    }
+
     pub fn paper(&self) -> Option<&Paper> {
         self.resolution.paper()
     }

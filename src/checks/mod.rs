@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-pub use facts::{Facts, Known};
+pub use facts::{Facts, Known, State};
 use finding::Fault;
 pub use finding::{Finding, Fix, Severity};
 pub use rule::Rule;

@@ -9,6 +9,7 @@ mod eval;
 mod evidence;
 mod explain;
 mod graph;
+mod help;
 mod init;
 mod output;
 mod training;
@@ -62,6 +63,11 @@ enum Command {
     /// Print predictions for a corpus, as JSON Lines
     #[command(subcommand)]
     Eval(eval::Command),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    #[command(hide = true)]
+    Manual,
     /// Print the examples that a model is trained on
     #[command(subcommand, hide = true)]
     TrainingData(training::Command),
@@ -110,6 +116,8 @@ fn execute(command: Command, engine: Engine) -> Result<Status> {
         Command::Graph(command) => graph::run(command, &engine),
         Command::Doctor(args) => doctor::run(&args, &engine),
         Command::Eval(command) => eval::run(command, &engine),
+        Command::Completions { shell } => help::completions(shell),
+        Command::Manual => help::manual(),
         Command::TrainingData(command) => training::run(command, &engine),
         Command::ExtractPdf { pdf, result } => isolated::serve(&pdf, &result).map(|()| Status::Fine),
     }

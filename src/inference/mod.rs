@@ -68,6 +68,11 @@ impl Runtime {
         self.loaded.get_or_try_init(|| self.start())
     }
 
+    /// `None` until it has been loaded.
+    pub fn provider(&self) -> Option<Provider> {
+        self.loaded.get().map(|loaded| loaded.provider)
+    }
+
     /// Whether it can be loaded without being installed first.
     pub fn is_at_hand(&self) -> bool {
         library::load(&self.cache, true, &drop).is_ok()

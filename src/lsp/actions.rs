@@ -62,7 +62,7 @@ pub fn actions(context: &Context, params: &CodeActionParams) -> Result<Option<Ve
                 command: Some(Command::new(
                     title.into(),
                     draft::COMMAND.into(),
-                    Some(vec![json!(draft::Arguments { uri: uri.clone(), mode })]),
+                    Some(vec![json!(draft::Arguments { uri: uri.clone(), preview: false, mode })]),
                 )),
                 ..CodeAction::default()
             }));

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -13,6 +14,7 @@ use tokio::sync::watch;
 
 use super::context::Context;
 use super::server::Shared;
+use super::works;
 use crate::checks::Facts;
 use crate::workspace::{Analysis, Gathered};
 
@@ -29,7 +31,12 @@ pub async fn learn(shared: Arc<Shared>) {
         while tokio::time::timeout(PAUSE, changes.changed()).await.is_ok_and(|changed| changed.is_ok()) {}
         let later = changes.clone();
         match shared.compute(move |context| gather(context, &later)).await {
-            Ok(learned) => drop(shared.learned.send_replace(Arc::new(learned))),
+            Ok(learned) => {
+                shared.learned.send_replace(Arc::new(learned));
+                if shared.follows_works.load(Ordering::Relaxed) {
+                    shared.client.send_notification::<works::Changed>(()).await;
+                }
+            }
             Err(error) => tracing::debug!("the cited works were not looked up: {error:#}"),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use tower_lsp::lsp_types::{MessageType, ShowDocumentParams, Url};
 
 use super::context::Context;
@@ -20,6 +21,9 @@ pub const COMMAND: &str = "citance.draftAbstract";
 pub struct Arguments {
     /// Any file of the manuscript.
     pub uri: Url,
+    /// Asks for the edit as the result, for the editor to show before it applies it.
+    #[serde(default, skip_serializing)]
+    pub preview: bool,
     #[serde(default)]
     pub mode: Mode,
 }
@@ -34,7 +38,11 @@ pub enum Mode {
     Comment,
 }
 
-pub async fn run(shared: Arc<Shared>, Arguments { uri, mode }: Arguments, cancellation: Cancellation) -> Result<()> {
+pub async fn run(
+    shared: Arc<Shared>,
+    Arguments { uri, preview, mode }: Arguments,
+    cancellation: Cancellation,
+) -> Result<Option<Value>> {
     let (asked_in, proceed) = (uri.clone(), cancellation.clone());
     let analyse = move |context: &Context| context.analysis(&uri)?.context("this file belongs to no manuscript");
     let existing = |analysis: &Analysis| analysis.manuscript.slot().existing().map(|span| span.text().to_owned());
@@ -65,6 +73,12 @@ pub async fn run(shared: Arc<Shared>, Arguments { uri, mode }: Arguments, cancel
         })
         .await?;
     cancellation.check()?;
+    for remark in draft.remarks() {
+        shared.client.show_message(MessageType::INFO, capitalise(&remark) + ".").await;
+    }
+    if preview {
+        return Ok(Some(json!({"edit": edit})));
+    }
     let response = shared.client.apply_edit(edit).await?;
     ensure!(
         response.applied,
@@ -72,9 +86,6 @@ pub async fn run(shared: Arc<Shared>, Arguments { uri, mode }: Arguments, cancel
         response.failure_reason.as_deref().unwrap_or("it gave no reason")
     );
 
-    for remark in draft.remarks() {
-        shared.client.show_message(MessageType::INFO, capitalise(&remark) + ".").await;
-    }
     let can_show = shared
         .session()
         .capabilities
@@ -86,5 +97,5 @@ pub async fn run(shared: Arc<Shared>, Arguments { uri, mode }: Arguments, cancel
             ShowDocumentParams { uri: place.uri, external: None, take_focus: Some(true), selection: Some(place.range) };
         shared.client.show_document(params).await?;
     }
-    Ok(())
+    Ok(None)
 }

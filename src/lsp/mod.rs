@@ -20,6 +20,7 @@ mod server;
 mod session;
 mod settings;
 mod watcher;
+mod works;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -46,6 +47,7 @@ pub fn serve(engine: Engine) -> Result<bool> {
     let was_shut_down = runtime.block_on(async {
         let (service, socket) = LspService::build(|client| Server(Arc::new(Shared::new(client, engine))))
             .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
+            .custom_method(works::METHOD, Server::works)
             .finish();
         let (shared, exit) = (Arc::clone(&service.inner().0), Arc::new(Notify::new()));
         let transport =

@@ -18,7 +18,7 @@ use super::progress::{CancelOnDrop, Cancellation, Progress};
 use super::session::Session;
 use super::settings::Features;
 use super::{
-    actions, background, capabilities, completion, diagnostics, draft, fetch, hover, links, navigation, rename,
+    actions, background, capabilities, completion, diagnostics, draft, fetch, hover, links, navigation, rename, works,
 };
 use crate::workspace::Engine;
 
@@ -38,14 +38,26 @@ pub struct Shared {
     /// The work that shows progress, by its token.
     pub running: Mutex<HashMap<ProgressToken, Cancellation>>,
     pub is_shut_down: AtomicBool,
+    /// Whether the client has asked for the cited works, and so wants to hear of changes.
+    pub follows_works: AtomicBool,
     /// Completions take turns, so that those cancelled by further typing are dropped before they start.
     completing: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Shared {
     pub fn new(client: Client, engine: Engine) -> Self {
-        let (session, changes, learned, running, is_shut_down, completing) = Default::default();
-        Self { client, engine: Arc::new(engine), session, changes, learned, running, is_shut_down, completing }
+        let (session, changes, learned, running, is_shut_down, follows_works, completing) = Default::default();
+        Self {
+            client,
+            engine: Arc::new(engine),
+            session,
+            changes,
+            learned,
+            running,
+            is_shut_down,
+            follows_works,
+            completing,
+        }
     }
 
     pub fn session(&self) -> Session {
@@ -112,7 +124,7 @@ impl Server {
     }
 
     /// Runs a command with progress, until it ends or is cancelled.
-    async fn execute<A: DeserializeOwned, F: Future<Output = anyhow::Result<()>> + Send + 'static>(
+    async fn execute<A: DeserializeOwned, F: Future<Output = anyhow::Result<Option<Value>>> + Send + 'static>(
         &self,
         params: ExecuteCommandParams,
         title: &'static str,
@@ -131,10 +143,15 @@ impl Server {
             outcome
         });
         match task.await.unwrap_or_else(|panic| Err(panic.into())) {
-            Ok(()) => Ok(None),
+            Ok(result) => Ok(result),
             Err(_) if guard.0.check().is_err() => Err(Error::request_cancelled()),
             Err(error) => Err(failure(&error)),
         }
+    }
+
+    pub async fn works(&self, params: works::Params) -> Result<Option<works::Works>> {
+        self.0.follows_works.store(true, Ordering::Relaxed);
+        self.answer(|_| true, move |context| works::works(context, &params)).await
     }
 
     pub async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {

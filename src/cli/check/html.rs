@@ -5,10 +5,9 @@ use itertools::Itertools;
 
 use super::Report;
 use super::picture::Picture;
-use crate::checks::{Facts, Finding, Known};
+use crate::checks::{Facts, Finding, Known, State};
 use crate::cli::output::{Place, say};
-use crate::evidence::{Basis, ReferenceSpan};
-use crate::graph::Standing;
+use crate::evidence::ReferenceSpan;
 use crate::text::Span;
 use crate::workspace::Analysis;
 
@@ -39,26 +38,8 @@ struct Row<'a> {
     findings: Vec<&'a Finding>,
 }
 
-/// What there is of a cited work.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum State {
-    FullText,
-    Abstract,
-    Missing,
-    Retracted,
-}
-
 impl State {
     const ALL: [Self; 4] = [Self::FullText, Self::Abstract, Self::Missing, Self::Retracted];
-
-    pub fn of(known: Option<&Known>) -> Self {
-        match known.map(|known| (Standing::of(&known.notices), known.basis)) {
-            Some((Standing::Retracted(_), _)) => Self::Retracted,
-            Some((_, Basis::FullText)) => Self::FullText,
-            Some((_, Basis::Abstract)) => Self::Abstract,
-            Some((_, Basis::None)) | None => Self::Missing,
-        }
-    }
 
     fn label(self) -> &'static str {
         match self {
@@ -101,7 +82,7 @@ impl<'a> Part<'a> {
                 place: Place::of(&citation.span),
                 key: &citation.key,
                 work: work.flatten().join(" · "),
-                state: State::of(known),
+                state: known.map_or(State::Missing, Known::state),
                 spans: known.and_then(|known| known.evidence.get(&citance)).map(|evidence| &evidence.spans[..]),
                 findings: [at(&citation.span), entry.map(|entry| at(&entry.key)).unwrap_or_default()].concat(),
                 sentence: citance.sentence,

@@ -6,8 +6,7 @@ use std::f32::consts::TAU;
 
 use itertools::Itertools;
 
-use super::html::State;
-use crate::checks::Facts;
+use crate::checks::{Facts, State};
 use crate::manuscript::Manuscript;
 
 /// The room that each work has on the ring, and that its label has outside it.
@@ -61,7 +60,7 @@ impl Picture {
             key: key.clone(),
             label: key.char_indices().nth(LONGEST_LABEL).map_or(key.clone(), |(end, _)| format!("{}…", &key[..end])),
             title: known.work.title.clone(),
-            state: State::of(Some(known)),
+            state: known.state(),
             degrees: angle(at).to_degrees(),
             size: (3.5 * (times[key] as f32).sqrt()).min(SPACING / 2.0),
         });

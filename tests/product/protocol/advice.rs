@@ -100,3 +100,18 @@ fn the_keys_of_one_sentence_get_the_evidence_of_their_own_clauses() {
     assert_ne!(scores(&citations[1]), scores(&citations[2]));
     assert!(scores(&citations[1]).contains("62%") && scores(&citations[2]).contains("weighs little"), "{citations}");
 }
+
+#[test]
+fn the_cited_works_are_listed_with_their_state_once_it_is_known() {
+    let project = edited(FAULTS);
+    let mut client = Client::start(&project);
+    let params = json!({"uri": client.uri(TEX)});
+    assert_eq!(client.request("citance/works", params.clone())["works"][0]["state"], Value::Null);
+    client.open(TEX);
+    client.wait(|client| client.published.values().find(|report| report.to_string().contains("retracted")).map(drop));
+    client.message(|message| message["method"] == "citance/worksChanged");
+    let listed = client.request("citance/works", params);
+    assert_eq!(column(&listed["works"], "state"), ["retracted", "missing", "missing"]);
+    assert_eq!(client.text_at(&listed["works"][2]["citances"][0]["location"]), "guild");
+    assert_eq!(listed["works"][2]["citances"][0]["sentence"], "The trade advises daily watering.");
+}
