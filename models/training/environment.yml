@@ -20,5 +20,7 @@ dependencies:
       - check-jsonschema==0.40.0
       - types-jsonschema
       - types-PyYAML
+      - maturin
+      - uv
       - ruff==0.17.8
       - mypy==2.5.0
