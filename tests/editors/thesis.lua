@@ -27,15 +27,16 @@ local function check_hover(file)
   local at = vim.lsp.util.make_position_params(0, client.offset_encoding)
   local hover = client:request_sync("textDocument/hover", at, patience).result.contents.value
   local spans = client:request_sync("textDocument/implementation", at, patience).result
-  local sentences = vim.iter(given.paper.text):flatten():totable()
+  local verbatim = given.paper.abstract .. " " .. vim.iter(given.paper.text):flatten():join(" ")
   local count = 0
   for quote, uri, line in hover:gmatch("\n> ([^\n]+)\n\n%[[^\n]+%]%((file://[^#]+)#L(%d+)%)") do
     count = count + 1
     local words = quote:gsub("%*%*", ""):gsub("\\(%p)", "%1")
-    assert(vim.list_contains(sentences, words) or given.paper.abstract:find(words, 1, true), "not verbatim: " .. words)
-    assert(vim.fn.readfile(vim.uri_to_fname(uri))[tonumber(line)] == words, "the link misses: " .. words)
+    assert(verbatim:find(words, 1, true), "not verbatim: " .. words)
+    local lines = vim.list_slice(vim.fn.readfile(vim.uri_to_fname(uri)), tonumber(line), spans[count].range["end"].line + 1)
+    assert(table.concat(lines, " ") == words, "the link misses: " .. words)
     vim.lsp.util.show_document(spans[count], client.offset_encoding)
-    assert(vim.api.nvim_get_current_line() == words, "the jump misses: " .. words)
+    assert(vim.api.nvim_get_current_line() == lines[1], "the jump misses: " .. words)
   end
   assert(count > 0 and count == #spans, hover)
 

@@ -7,6 +7,7 @@ mod commands;
 mod graph;
 mod library;
 mod mock;
+mod neovim;
 mod project;
 mod protocol;
 mod real;

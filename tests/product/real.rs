@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::cases;
+use crate::{cases, neovim};
 use crate::client::Client;
-use crate::project::{Outcome, Project, REPOSITORY, column, items};
+use crate::project::{Project, REPOSITORY, column, items};
 
 /// All that the shared manuscripts have. Each was compared with its entries.
 const TRUE_WARNINGS: [&str; 5] = [
@@ -98,26 +97,7 @@ fn every_shared_manuscript_holds() {
 fn neovim_shows_quotes_and_takes_a_draft() {
     let project = Project::copy_of(&shared("manuscripts/thesis-mt-biblatex"));
     import_acl(&project);
-    let server = project.command();
-    let command: Vec<_> = [server.get_program()]
-        .into_iter()
-        .chain(server.get_args())
-        .map(|part| part.to_str().unwrap())
-        .chain(["lsp"])
-        .collect();
-    project.write(
-        "../test.json",
-        json!({"command": command, "paper": project.json(&["graph", "show", "P03-1021"])}).to_string(),
-    );
-    let mut editor = Command::new("nvim");
-    editor
-        .args(["--headless", "--clean", "-n", "-l"])
-        .arg(Path::new(REPOSITORY).join("tests/editors/thesis.lua"))
-        .current_dir(&project.folder);
-    let outcome = Outcome::from(
-        editor.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?)))).output().unwrap(),
-    );
-    assert!(outcome.status == 0 && outcome.out.contains("all held"), "{outcome:?}");
+    neovim::run(&project, "thesis.lua", &project.json(&["graph", "show", "P03-1021"]));
 }
 
 #[test]

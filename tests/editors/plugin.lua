@@ -1,0 +1,156 @@
+-- The Neovim plugin, installed from the repository's top as a plugin manager would. It runs in a copy of the examples.
+
+local given = vim.json.decode(table.concat(vim.fn.readfile("../test.json")))
+
+local function await(what, condition)
+  assert(vim.wait(180000, condition, 20), "no " .. what)
+end
+
+local function press(keys)
+  vim.api.nvim_feedkeys(vim.keycode(keys), "mx", false)
+end
+
+local function text()
+  return table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, true), "\n")
+end
+
+local said = {}
+vim.notify = function(message)
+  table.insert(said, message)
+end
+
+local function await_message(words)
+  await(words, function()
+    return table.concat(said, "\n"):find(words, 1, true) ~= nil
+  end)
+  said = {}
+end
+
+local function await_quickfix(title)
+  await(title, function()
+    return vim.fn.getqflist({ title = true }).title == "Citance: " .. title
+  end)
+  vim.cmd.cclose()
+  return vim.fn.getqflist()
+end
+
+vim.opt.runtimepath:prepend(given.repository)
+vim.cmd("filetype on | runtime! plugin/citance.lua")
+vim.lsp.config("citance", { cmd = given.command })
+vim.lsp.enable("citance")
+vim.keymap.set("n", "gz", "<Plug>(citance-follow)")
+
+vim.cmd.edit("latex/paper.tex")
+local manuscript = vim.api.nvim_get_current_buf()
+
+local function return_to(words)
+  vim.cmd("silent! only | buffer " .. manuscript)
+  assert(vim.fn.search(words, "cw") > 0, words)
+end
+
+local function has_finding(rule)
+  return vim.iter(vim.diagnostic.get(manuscript)):any(function(diagnostic)
+    return diagnostic.code == rule
+  end)
+end
+
+local function await_paper(line)
+  await("paper", function()
+    return vim.b.citance_paper ~= nil
+  end)
+  assert(vim.startswith(vim.api.nvim_get_current_line(), line), vim.api.nvim_get_current_line())
+  assert(#vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace("citance.spans"), 0, -1, {}) == 1)
+  assert(vim.fn.bufwinid(manuscript) > 0, "the manuscript is no longer shown")
+end
+
+await("diagnostic", function()
+  return has_finding("abstract-missing")
+end)
+
+-- A hover, and its second link.
+vim.fn.search("vale2019")
+press("K")
+await("hover", function()
+  return vim.b.lsp_floating_preview ~= nil
+end)
+vim.api.nvim_set_current_win(vim.b.lsp_floating_preview)
+assert(vim.fn.search("^> Over two") > 0, text())
+press("<CR>")
+await_paper("Over two summers")
+
+-- The first link, with no hover; and both in the quickfix list.
+vim.cmd("1")
+return_to("vale2019")
+press("gz")
+await_paper("The moss mats retained")
+return_to("vale2019")
+vim.cmd("Citance spans")
+assert(vim.startswith(await_quickfix("reference spans")[2].text, "Over two summers"))
+
+-- A diagnostic, the same finding in the quickfix list, and its fix.
+return_to("amsel2018")
+press("ciwamsel2081<Esc>")
+await("undefined key", function()
+  return has_finding("undefined-key")
+end)
+vim.cmd("Citance check")
+assert(await_quickfix("findings")[2].text == "no entry has the key `amsel2081` [undefined-key]")
+return_to("amsel2081")
+vim.lsp.buf.code_action({ apply = true, context = { only = { "quickfix" }, diagnostics = {} } })
+await("fix", function()
+  return text():find("amsel2018") ~= nil and not has_finding("undefined-key")
+end)
+
+-- A draft by command, discarded; then by code action, accepted and undone.
+local before = text()
+local function await_draft()
+  await("draft", function()
+    return vim.api.nvim_buf_get_name(0) == "citance://draft"
+  end)
+  assert(vim.wo.diff and text():find("\\begin{abstract}", 1, true))
+  assert(table.concat(vim.api.nvim_buf_get_lines(manuscript, 0, -1, true), "\n") == before, "it was applied unseen")
+end
+vim.cmd("Citance draft")
+await_draft()
+press("q")
+assert(text() == before and not vim.wo.diff)
+return_to("Watering Moss")
+vim.lsp.buf.code_action({ apply = true, context = { only = { "refactor" }, diagnostics = {} } })
+await_draft()
+local drafted = text()
+vim.api.nvim_buf_call(manuscript, function()
+  vim.cmd("let &undolevels = &undolevels")
+end)
+press("<CR>")
+assert(text() == drafted and not vim.wo.diff)
+press("u")
+assert(text() == before, "one undo did not restore the file")
+
+-- The other commands.
+vim.cmd("Citance works")
+assert(vim.startswith(await_quickfix("cited works")[1].text, "vale2019 (full-text): Moss mats"))
+return_to("Watering Moss")
+vim.cmd("Citance report my\\ report.html")
+await_message("wrote")
+assert(vim.fn.readfile("my report.html")[1] == "<!doctype html>")
+vim.cmd("Citance import *.jsonl")
+await_message("4 papers imported")
+vim.cmd("Citance add references.bib")
+await_message("references.bib")
+vim.cmd("Citance sync")
+await_message("cited works, there is")
+local old = vim.lsp.get_clients({ bufnr = 0 })[1].id
+vim.cmd("Citance restart")
+await("new server", function()
+  local clients = vim.lsp.get_clients({ bufnr = 0 })
+  return #clients == 1 and clients[1].id ~= old
+end)
+assert(vim.deep_equal(vim.fn.getcompletion("Citance re", "cmdline"), { "report", "restart" }))
+vim.cmd("Citance doctor")
+await("health", function()
+  return text():find("The server is running") ~= nil
+end)
+assert(text():find("provider cpu") and not text():find("ERROR"), text())
+vim.cmd.help(":Citance")
+assert(vim.api.nvim_get_current_line():find("*:Citance*", 1, true))
+io.stdout:write("all held\n")
