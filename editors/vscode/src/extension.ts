@@ -1,0 +1,47 @@
+import * as vscode from "vscode";
+import { LanguageClient, type LanguageClientOptions } from "vscode-languageclient/node";
+
+import { registerCommands } from "./commands";
+import { Drafts, DRAFT_COMMAND } from "./drafts";
+import { Program } from "./program";
+import { openSpan, OPEN_SPAN, withSpanLinks } from "./spans";
+import { Works } from "./works";
+
+const LANGUAGES = ["latex", "tex", "bibtex", "markdown", "quarto", "rmd"];
+const DOCUMENTS = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
+
+let client: LanguageClient | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const program = new Program(context.extensionUri);
+  const options: LanguageClientOptions = {
+    documentSelector: DOCUMENTS,
+    synchronize: { configurationSection: "citance" },
+    initializationOptions: () => ({ features: vscode.workspace.getConfiguration("citance").get("features") }),
+    middleware: {
+      provideHover: async (document, position, token, next) =>
+        withSpanLinks(server, document, position, await next(document, position, token)),
+      executeCommand: (command, values, next): unknown =>
+        command === DRAFT_COMMAND ? drafts.preview(values[0] as object) : next(command, values),
+    },
+  };
+  const server = (client = new LanguageClient("citance", "Citance", () => program.serve(), options));
+  const [drafts, works]: [Drafts, Works] = [new Drafts(server), new Works(server, DOCUMENTS)];
+  context.subscriptions.push(
+    drafts,
+    works,
+    vscode.commands.registerCommand(OPEN_SPAN, openSpan),
+    ...registerCommands(server, program, drafts, works),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("citance.path") || change.affectsConfiguration("citance.arguments")) {
+        await vscode.commands.executeCommand("citance.restart");
+      }
+    }),
+  );
+  // The client shows why it could not start. The commands must still work, to try again or to run the doctor.
+  await server.start().catch(() => undefined);
+}
+
+export async function deactivate(): Promise<void> {
+  await client?.dispose();
+}

@@ -1,0 +1,121 @@
+// An author's hour with the packaged extension, which VSIX names. Each test goes on from the one before.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, before, test } from "node:test";
+
+import { Editor } from "./editor.mjs";
+
+const editor = new Editor();
+const find = (selector, hasText) => editor.page.locator(selector, { hasText }).first();
+const press = (keys) => editor.page.keyboard.press(keys);
+const status = (text) => find(".statusbar-item", text).waitFor();
+const terminal = (text) => find(".terminal-wrapper.active .xterm-rows", text).waitFor();
+
+async function saved() {
+  await press("Control+S");
+  await find(".tab.active.dirty").waitFor({ state: "detached" });
+  return readFileSync(join(editor.project, "latex/paper.tex"), "utf8");
+}
+
+before(async () => {
+  assert.ok(process.env.VSIX, "VSIX must name the packaged extension");
+  await editor.start(process.env.VSIX);
+  await editor.pick("paper.tex", "paper.tex");
+});
+afterEach(() => editor.page.screenshot({ path: join(import.meta.dirname, "../dist/last.png") }));
+after(() => editor.stop());
+
+test("the carried server runs, and not the one that the workspace names", () => status("4/5 · CPU"));
+
+test("the side view lists each work with its state and its citances", async () => {
+  await find(".statusbar-item", "4/5").click();
+  await find("[role=treeitem]", /amsel2018abstract/).waitFor();
+  await find("[role=treeitem]", /handbook2015missing/).waitFor();
+  await find("[role=treeitem]", /vale2019full text/).locator(".monaco-tl-twistie").click();
+  await find("[role=treeitem]", "Moss mats retain more").click();
+  await status("Ln 14");
+});
+
+test("a hover quotes, and its link opens the paper beside with the span highlighted", async () => {
+  await editor.shown("vale2019").hover();
+  await find(".monaco-hover blockquote", "retained 62% of summer rainfall").waitFor();
+  await editor.photograph("hover");
+  await find(".monaco-hover a", "§3 Results").click();
+  const paper = editor.page.locator(".editor-group-container").nth(1);
+  const highlight = await paper.locator("[class*=TextEditorDecorationType]").first().boundingBox();
+  const sentence = await paper.locator(".view-line", { hasText: /The.moss.mats.retained/ }).boundingBox();
+  assert.ok(Math.abs(highlight.y - sentence.y) < sentence.height / 2);
+  await editor.photograph("paper");
+  await editor.command("View: Close Editors in Other Groups");
+});
+
+test("a mistyped key is an error, which a quick fix mends", async () => {
+  const original = await saved();
+  await editor.shown("amsel2018").dblclick();
+  await editor.page.keyboard.insertText("amsel2081");
+  await press("Escape");
+  await find(".squiggly-error").waitFor();
+  await press("Control+.");
+  await find(".action-widget .monaco-list-row", "Change to amsel2018").waitFor();
+  await editor.photograph("fix");
+  await press("Enter");
+  await find(".squiggly-error").waitFor({ state: "detached" });
+  assert.equal(await saved(), original);
+});
+
+test("a draft is shown as a diff, applied when accepted, and undone in one step", async () => {
+  const original = await saved();
+  await editor.command("Citance: Draft Abstract");
+  await find(".monaco-diff-editor .line-insert").waitFor();
+  assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
+  await editor.photograph("draft");
+  await find(".notification-list-item .monaco-button", "Accept").click();
+  await find(".tab.active.dirty").waitFor();
+  await find(".tab", "Draft abstract").waitFor({ state: "detached" });
+  assert.match(await saved(), /\\begin\{abstract\}\n[^\\]*controller/);
+  await press("Control+Z");
+  await find(".tab.active.dirty").waitFor();
+  assert.equal(await saved(), original);
+});
+
+test("the code action shows the same diff, which can be discarded", async () => {
+  await editor.command("Source Action...");
+  await find(".action-widget .monaco-list-row", "Draft abstract").waitFor();
+  await press("Enter");
+  await find(".notification-list-item .monaco-button", "Discard").click();
+  await find(".tab", "Draft abstract").waitFor({ state: "detached" });
+  assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
+});
+
+test("an imported retraction shows in the status item and in the check", async () => {
+  const note = { paper_id: "invented-amsel-2018", notices: [{ kind: "retraction" }] };
+  writeFileSync(join(editor.project, "more.jsonl"), JSON.stringify(note));
+  await editor.command("Citance: Import SSN");
+  await editor.choose("more.jsonl");
+  await status("3/5 · 1 retracted");
+  await editor.command("Citance: Check References");
+  await terminal("1 error");
+  await editor.photograph("check");
+});
+
+test("the doctor, the sync and a restart work", async () => {
+  await editor.command("Citance: Doctor");
+  await terminal(/provider\s+cpu/);
+  await editor.command("Citance: Sync");
+  await find(".notification-list-item", "Of 5 cited works").waitFor();
+  await editor.command("Citance: Restart Server");
+  await editor.pick("paper.md", "paper.md");
+  await find(".squiggly-error").waitFor();
+});
+
+test("the report is written and shown", async () => {
+  await editor.command("Citance: Write Report");
+  await editor.choose("report.html");
+  await find(".tab", "References").waitFor();
+  assert.match(readFileSync(join(editor.project, "report.html"), "utf8"), /has been retracted/);
+  const page = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await page.locator("h1", { hasText: "Watering Moss" }).waitFor();
+  await editor.photograph("report");
+});
