@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Status;
 use super::corpora::{Skipped, SpanCase, SpanCorpus, SupportCorpus};
 use super::output::print_json;
-use crate::drafting::{Document, Method};
+use crate::drafting::{Document, Recipe};
 use crate::evidence::classifiers::{Algorithm, Classifier};
 use crate::evidence::{Evidence, Ranking};
 use crate::graph::Paper;
@@ -37,8 +37,8 @@ pub enum Command {
         graph_files: Vec<PathBuf>,
         #[arg(long, value_name = "N", value_parser = super::draft::words)]
         words: usize,
-        #[arg(long, value_enum, default_value_t)]
-        model: Method,
+        #[command(flatten)]
+        recipe: Recipe,
     },
 }
 
@@ -72,11 +72,11 @@ pub fn run(command: Command, engine: &Engine) -> Result<Status> {
                 &json!({"id": id, "support": support, "flagged": is_weak, "number_mismatch": mismatch.is_some()}),
             )
         }),
-        Command::Abstracts { papers, graph_files, words, model } => {
+        Command::Abstracts { papers, graph_files, words, recipe } => {
             let (graph, skipped) = (engine.graph(&graph_files)?, Skipped::default());
             engine.drafter.load()?;
             for paper in skipped.read::<Paper>(&papers)? {
-                let draft = engine.drafter.draft(&Document::from(&paper), &graph, model, words, &|| Ok(()));
+                let draft = engine.drafter.draft(&Document::from(&paper), &graph, recipe, words, &|| Ok(()));
                 let summary = skipped.unless(draft.with_context(|| paper.id.to_string())).map(|draft| draft.text());
                 print_json(&json!({"paper_id": paper.id, "summary": summary.unwrap_or_default()}))?;
             }

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Status;
 use super::corpora::{Skipped, SpanCorpus, SupportCorpus};
 use super::output::print_json;
-use crate::drafting::training::selector_example;
+use crate::drafting::training::{Sources, selector_example};
 use crate::evidence::classifiers::Extractor;
 use crate::text::content_stems;
 use crate::workspace::Engine;
@@ -32,8 +32,8 @@ pub enum Command {
         papers: PathBuf,
         #[arg(long = "graph-file")]
         graph_files: Vec<PathBuf>,
-        #[arg(long, default_value_t = 400)]
-        source_tokens: usize,
+        #[command(flatten)]
+        sources: Sources,
     },
 }
 
@@ -62,12 +62,12 @@ pub fn run(command: Command, engine: &Engine) -> Result<Status> {
         Command::Selector { papers } => {
             skipped.read(&papers)?.try_for_each(|paper| print_json(&selector_example(&paper)))?;
         }
-        Command::Cgsum { papers, graph_files, source_tokens } => {
+        Command::Cgsum { papers, graph_files, sources } => {
             // Not the user's own store: it could hold the test papers.
             let graph = engine.graph_of(&graph_files)?;
             skipped
                 .read(&papers)?
-                .try_for_each(|paper| print_json(&engine.drafter.cgsum_example(&paper, &graph, source_tokens)?))?;
+                .try_for_each(|paper| print_json(&engine.drafter.cgsum_example(&paper, &graph, sources)?))?;
         }
     }
     Ok(skipped.status())

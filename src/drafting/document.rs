@@ -1,13 +1,17 @@
 //! What a draft is made from: a paper's sentences, whether they come from a manuscript or an SSN record.
 
 use anyhow::Result;
+use itertools::Itertools;
 
+use super::cgsum::Tokeniser;
 use crate::graph::{Graph, Neighbourhood, Paper, PaperId, Section};
-use crate::manuscript::Manuscript;
+use crate::manuscript::{Format, Manuscript};
 use crate::text::{Span, has_citation_mark, names_a_work, regex, squeeze, without_citation_marks};
 
 /// More sentences than this before the first heading are an introduction that has none.
 const LONGEST_PREFACE: usize = 12;
+/// The language is told from this many sentences, taken from all over the document.
+const LANGUAGE_SAMPLE: usize = 24;
 
 /// The body of a paper. Its abstract is not part of it.
 #[derive(Default)]
@@ -16,23 +20,23 @@ pub struct Document {
     pub title: String,
     pub sentences: Vec<Sentence>,
     pub references: Vec<PaperId>,
+    /// What its markup is. A published paper has none.
+    pub format: Option<Format>,
 }
 
 pub struct Sentence {
     /// Plain text, without citation marks.
     pub text: String,
-    /// The same in the manuscript's own markup.
-    pub markup: String,
+    /// The same in the manuscript's own markup, unless it cannot be lifted out: a citation is one of its words, say.
+    pub markup: Option<String>,
     pub span: Option<Span>,
     pub role: Role,
     /// Its number in its section, and how many sentences the section has.
     pub place: (usize, usize),
     pub cites: bool,
-    /// False if it cannot be lifted out: a citation or a cross-reference is one of its words.
-    pub is_movable: bool,
 }
 
-/// What a section is for, as far as its heading tells.
+/// What a section is for, as far as its heading tells. The selector knows each by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Introduction,
@@ -68,19 +72,6 @@ impl Role {
             None => Self::Other,
         }
     }
-
-    /// The selector's features are hashed from these names.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Introduction => "introduction",
-            Self::Background => "background",
-            Self::Results => "results",
-            Self::Discussion => "discussion",
-            Self::Conclusion => "conclusion",
-            Self::BackMatter => "back matter",
-            Self::Other => "other",
-        }
-    }
 }
 
 impl From<&Paper> for Document {
@@ -91,17 +82,22 @@ impl From<&Paper> for Document {
             sentences.extend(section.iter().enumerate().map(|(at, published)| {
                 let text = squeeze(&without_citation_marks(published));
                 Sentence {
-                    markup: text.clone(),
+                    markup: (!names_a_work(published)).then(|| text.clone()),
                     text,
                     span: None,
                     role,
                     place: (at, section.len()),
                     cites: has_citation_mark(published),
-                    is_movable: !names_a_work(published),
                 }
             }));
         }
-        Self { id: paper.id.clone(), title: paper.title.clone(), sentences, references: paper.references.clone() }
+        Self {
+            id: paper.id.clone(),
+            title: paper.title.clone(),
+            sentences,
+            references: paper.references.clone(),
+            format: None,
+        }
     }
 }
 
@@ -124,15 +120,37 @@ impl Document {
             let length = section.sentences.len();
             sentences.extend(section.sentences.into_iter().enumerate().map(|(at, sentence)| Sentence {
                 text: sentence.text,
-                is_movable: sentence.markup.is_some(),
-                markup: sentence.markup.unwrap_or_default(),
+                markup: sentence.markup,
                 span: sentence.span,
                 role,
                 place: (at, length),
                 cites: sentence.cites,
             }));
         }
-        Self { id: PaperId::default(), title: manuscript.title.clone(), sentences, references }
+        Self {
+            id: PaperId::default(),
+            title: manuscript.title.clone(),
+            sentences,
+            references,
+            format: Some(manuscript.format),
+        }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.sentences.iter().map(|sentence| sentence.text.as_str())
+    }
+
+    /// The first tokens of the body, which is what the authors' CGSum reads.
+    pub(super) fn opening(&self, tokeniser: Tokeniser, limit: usize) -> Vec<String> {
+        let body = self.sentences.iter().filter(|sentence| sentence.role != Role::BackMatter);
+        body.flat_map(|sentence| tokeniser.tokens(&sentence.text)).take(limit).collect()
+    }
+
+    /// The name of its language, if that is surely not English.
+    pub fn foreign_language(&self) -> Option<&'static str> {
+        let sample = self.texts().step_by(1 + self.sentences.len() / LANGUAGE_SAMPLE).join(" ");
+        let found = whatlang::detect(&sample).filter(whatlang::Info::is_reliable)?;
+        (found.lang() != whatlang::Lang::Eng).then(|| found.lang().eng_name())
     }
 
     pub fn neighbourhood(&self, graph: &Graph, hops: usize, limit: usize) -> Result<Neighbourhood> {

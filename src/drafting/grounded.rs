@@ -1,84 +1,71 @@
-//! A beam search that can only write the manuscript's own sentences.
-//!
-//! It walks the shortlist in the document's order, and each hypothesis takes or skips each sentence. To take one,
-//! CGSum is made to write it, and how likely it finds those words after what it has written is added to the selector's
-//! score. Hypotheses compete only with those of about their length, so that every length stays within reach.
+//! CGSum's part in the default draft. It reads the shortlist and the cited papers, and is then held to the best plans:
+//! it writes each of them word by word, and how likely it finds a plan is added to that plan's worth.
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::cgsum::{Decoder, Id, State};
-use super::shortlist::{Candidate, DRAFT_REPETITION};
+use super::candidate::Candidate;
+use super::cgsum::{CgSum, Decoder, Id, Input};
+use super::plan::Plan;
+use crate::graph::Neighbourhood;
 
-/// How many classes of length the beam has. Each keeps one hypothesis.
-const BEAM: usize = 10;
-/// The weight of CGSum's mean log-probability beside the selector's score, chosen on the validation papers.
-const FLUENCY: f32 = 0.03;
+/// How many plans CGSum chooses among.
+const FINALISTS: usize = 4;
+/// The points of worth for each unit of CGSum's mean log-probability.
+const FLUENCY: f32 = 3.0;
 
-#[derive(Clone)]
-struct Hypothesis<'a> {
-    chosen: Vec<&'a Candidate>,
-    words: usize,
-    /// The sentences' scores, each times its words.
-    total: f32,
-    state: State,
-}
-
-impl Hypothesis<'_> {
-    fn score(&self) -> f32 {
-        self.total / self.words.max(1) as f32
-    }
-}
-
-/// Chooses about `words` words from the shortlist, which must be what the decoder has read.
-pub fn decode<'a>(
-    decoder: &Decoder,
-    shortlist: &[&'a Candidate],
-    words: usize,
+pub fn choose<'p, 'a>(
+    model: &CgSum,
+    plans: &'p [Plan<'a>],
+    shortlist: &'a [Candidate],
+    neighbourhood: &Neighbourhood,
     proceed: &dyn Fn() -> Result<()>,
-) -> Result<Vec<&'a Candidate>> {
-    let tolerance = words / 10;
-
-    let mut beam = vec![Hypothesis { chosen: Vec::new(), words: 0, total: 0.0, state: decoder.start.clone() }];
-    let mut finished = Vec::new();
-    let mut unread = decoder.source_ids();
-    for &candidate in shortlist {
-        proceed()?;
-        let ids;
-        (ids, unread) = unread.split_at(candidate.tokens.len());
-        let can_take = |hypothesis: &&Hypothesis| {
-            hypothesis.words + candidate.words <= words + tolerance
-                && candidate.fits(&hypothesis.chosen, DRAFT_REPETITION)
-        };
-        let mut takers = beam.iter().filter(can_take).cloned().collect_vec();
-        let likelihoods = write(decoder, &mut takers, ids)?;
-        for (mut taker, likelihood) in takers.into_iter().zip(likelihoods) {
-            taker.chosen.push(candidate);
-            taker.words += candidate.words;
-            taker.total += candidate.words as f32 * (candidate.score + FLUENCY * likelihood);
-            if taker.words >= words - tolerance { &mut finished } else { &mut beam }.push(taker);
-        }
-        beam.sort_by(|a, b| b.score().total_cmp(&a.score()));
-        beam = beam.into_iter().unique_by(|hypothesis| (hypothesis.words * BEAM).div_ceil(words)).collect();
-    }
-    let best = finished.into_iter().max_by(|a, b| a.score().total_cmp(&b.score()));
-    Ok(best
-        .or_else(|| beam.into_iter().max_by_key(|hypothesis| hypothesis.words))
-        .map(|best| best.chosen)
-        .unwrap_or_default())
+) -> Result<&'p Plan<'a>> {
+    let finalists = &plans[..plans.len().min(FINALISTS)];
+    let needed = finalists.iter().flat_map(Plan::said);
+    let tokens = |text: &str| model.tokeniser.tokens(text);
+    let source = source(needed, shortlist, model.config.max_enc_steps, tokens);
+    let decoder = model.read(&Input::new(source, neighbourhood, model.tokeniser))?;
+    let ids = |plan: &Plan| plan.said().flat_map(|said| tokens(&said.text)).map(|word| decoder.id(&word)).collect();
+    let likelihoods = likelihoods(&decoder, &finalists.iter().map(ids).collect_vec(), proceed)?;
+    let worth = |at: usize| finalists[at].worth() + FLUENCY * likelihoods[at];
+    Ok(&finalists[(0..finalists.len()).min_by(|&a, &b| worth(b).total_cmp(&worth(a))).unwrap_or(0)])
 }
 
-/// Has each hypothesis write the ids, and returns its mean log-probability for them.
-fn write(decoder: &Decoder, hypotheses: &mut [Hypothesis], ids: &[Id]) -> Result<Vec<f32>> {
-    let mut likelihoods = vec![0.0; hypotheses.len()];
-    if hypotheses.is_empty() {
-        return Ok(likelihoods);
+/// What CGSum reads: the needed sentences, and the best of the others up to a number of tokens, in the document's order.
+pub fn source<'a>(
+    needed: impl IntoIterator<Item = &'a Candidate>,
+    shortlist: &'a [Candidate],
+    limit: usize,
+    tokens: impl Fn(&str) -> Vec<String>,
+) -> Vec<String> {
+    let needed = needed.into_iter().map(|candidate| (candidate, true));
+    let others = shortlist.iter().sorted_by(|a, b| b.score.total_cmp(&a.score)).map(|candidate| (candidate, false));
+    let (mut read, mut used) = (Vec::new(), 0);
+    for (candidate, is_needed) in needed.chain(others).unique_by(|(candidate, _)| candidate.sentence) {
+        let tokens = tokens(&candidate.text);
+        if is_needed || used + tokens.len() <= limit {
+            used += tokens.len();
+            read.push((candidate.sentence, tokens));
+        }
     }
-    for &id in ids {
-        let steps = decoder.step(&hypotheses.iter().map(|hypothesis| &hypothesis.state).collect_vec())?;
-        for ((hypothesis, likelihood), step) in hypotheses.iter_mut().zip(&mut likelihoods).zip(steps) {
-            *likelihood += decoder.probability(&step, id).max(f32::MIN_POSITIVE).ln() / ids.len() as f32;
-            hypothesis.state = step.after(id);
+    read.into_iter().sorted().flat_map(|(_, tokens)| tokens).collect()
+}
+
+/// The mean log-probability of each text's tokens. Texts that have been the same so far share a step.
+fn likelihoods(decoder: &Decoder, texts: &[Vec<Id>], proceed: &dyn Fn() -> Result<()>) -> Result<Vec<f32>> {
+    let mut likelihoods = vec![0.0; texts.len()];
+    let mut branches = vec![(decoder.start.clone(), (0..texts.len()).collect_vec())];
+    for t in 0..texts.iter().map(Vec::len).max().unwrap_or(0) {
+        proceed()?;
+        let steps = decoder.step(&branches.iter().map(|(state, _)| state).collect_vec())?;
+        for ((_, sharing), step) in std::mem::take(&mut branches).into_iter().zip(steps) {
+            let by_next = sharing.into_iter().filter_map(|text| Some((*texts[text].get(t)?, text))).into_group_map();
+            for (id, sharing) in by_next.into_iter().sorted() {
+                let likelihood = decoder.probability(&step, id).max(f32::MIN_POSITIVE).ln();
+                sharing.iter().for_each(|&text| likelihoods[text] += likelihood / texts[text].len() as f32);
+                branches.push((step.after(id), sharing));
+            }
         }
     }
     Ok(likelihoods)

@@ -1,31 +1,48 @@
 //! From a manuscript and its citation neighbourhood to an abstract.
+//!
+//! ```text
+//! document -> selector -> shortlist -> plans -> CGSum chooses one (grounded) -> draft
+//!                                   -> CGSum writes what it likes (free)     -> draft
+//! ```
 
+mod candidate;
 mod cgsum;
 mod document;
+mod draft;
+mod flaws;
+mod free;
 mod grounded;
+mod plan;
+mod search;
 mod selector;
 mod shortlist;
+#[cfg(test)]
+mod tests;
 pub mod training;
 mod wording;
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use itertools::Itertools;
+use anyhow::{Result, bail, ensure};
 use once_cell::sync::OnceCell;
 
-use cgsum::{CgSum, Input};
+use candidate::Reading;
+use cgsum::{CgSum, Config, Input};
 pub use document::Document;
-use shortlist::Candidate;
+pub use draft::{Draft, DraftSentence};
+use plan::Line;
+use selector::Forecast;
+use shortlist::shortlist;
+use wording::Glossary;
 
-use crate::graph::Graph;
+use crate::graph::{Graph, Neighbourhood};
 use crate::inference::{Model, Runtime};
-use crate::text::{Span, tokens};
 
 pub const DEFAULT_WORDS: usize = 150;
 pub const WORDS: std::ops::RangeInclusive<usize> = 20..=1000;
-/// The shortlist has at least this many tokens for each word of the draft, so that there is a choice.
-const SHORTLIST_PER_WORD: usize = 2;
+/// The shortlist has this many words more than twice the draft's, so that there is a choice.
+const SPARE_WORDS: usize = 400;
+const TOO_LITTLE: &str = "there is too little prose to draft an abstract from: no whole sentence could stand in one";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Method {
@@ -38,44 +55,14 @@ pub enum Method {
     Selector,
 }
 
-pub struct Draft {
-    pub sentences: Vec<DraftSentence>,
-    /// How many cited papers CGSum read, if it was used.
-    neighbours: Option<usize>,
-    wanted_words: usize,
-}
-
-pub struct DraftSentence {
-    /// In the manuscript's markup.
-    pub text: String,
-    /// Where the manuscript says it.
-    pub span: Option<Span>,
-}
-
-impl Draft {
-    pub fn text(&self) -> String {
-        self.sentences.iter().map(|sentence| &sentence.text).join(" ")
-    }
-
-    /// What the author should know about how it came out.
-    pub fn remarks(&self) -> impl Iterator<Item = String> {
-        let words = self.text().split_whitespace().count();
-        let short = (10 * words < 9 * self.wanted_words).then(|| {
-            format!("the draft has {words} words, not {}: too few sentences could stand in it", self.wanted_words)
-        });
-        let alone = (self.neighbours == Some(0))
-            .then(|| "no cited paper is in the graph, so the draft was made with no neighbours".to_owned());
-        short.into_iter().chain(alone)
-    }
-
-    fn of(document: &Document, chosen: &[&Candidate], neighbours: Option<usize>, wanted_words: usize) -> Self {
-        let sentences = chosen.iter().map(|candidate| &document.sentences[candidate.sentence]);
-        let sentences = sentences.map(|sentence| DraftSentence {
-            text: wording::without_connective(&sentence.markup),
-            span: sentence.span.clone(),
-        });
-        Self { sentences: sentences.collect(), neighbours, wanted_words }
-    }
+/// How to draft.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct Recipe {
+    #[arg(long, value_enum, default_value_t)]
+    pub model: Method,
+    /// How far CGSum follows citations [default: as far as its weights were trained to]
+    #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2))]
+    pub hops: Option<u8>,
 }
 
 /// Holds the models, each from its first use on.
@@ -95,22 +82,24 @@ impl Drafter {
         &self,
         document: &Document,
         graph: &Graph,
-        method: Method,
+        recipe: Recipe,
         words: usize,
         proceed: &dyn Fn() -> Result<()>,
     ) -> Result<Draft> {
-        let candidates = self.candidates(document)?;
-        let draft = match method {
-            _ if candidates.is_empty() => Draft::of(document, &[], None, words),
-            Method::Selector => Draft::of(document, &shortlist::best(&candidates, words), None, words),
-            Method::Default => self.grounded(document, &candidates, graph, words, proceed)?,
-            Method::Cgsum => self.free(document, &candidates, graph, words, proceed)?,
+        ensure!(!document.sentences.is_empty(), TOO_LITTLE);
+        if let Some(language) = document.foreign_language() {
+            bail!("the prose seems to be {language}, and abstracts can be drafted in English only");
+        }
+        let neighbourhood = match recipe.model {
+            Method::Selector => None,
+            _ => Some(self.neighbourhood(document, graph, recipe.hops)?),
         };
-        ensure!(
-            !draft.sentences.is_empty(),
-            "there is too little prose to draft an abstract from: no whole sentence could stand in one"
-        );
-        Ok(draft)
+        let glossary = Glossary::of(document.texts());
+        let sentences = match &neighbourhood {
+            Some(cited) if recipe.model == Method::Cgsum => self.free(document, &glossary, cited, words, proceed)?,
+            cited => self.lifted(document, &glossary, cited.as_ref(), words, proceed)?,
+        };
+        Ok(Draft::new(sentences, words, &glossary, neighbourhood.as_ref()))
     }
 
     /// Loads the models now, to see whether they load.
@@ -118,56 +107,72 @@ impl Drafter {
         self.selector().and(self.cgsum()).map(drop)
     }
 
-    fn grounded(
+    /// Whether CGSum's weights were trained on SSN, which is large enough for a free draft to be worth reading.
+    pub fn writes_well_freely(&self) -> bool {
+        Config::read(&self.runtime.files).is_ok_and(|config| !config.reads_shortlist)
+    }
+
+    /// The manuscript's own sentences. With a neighbourhood, CGSum has the last word on which.
+    fn lifted(
         &self,
         document: &Document,
-        candidates: &[Candidate],
-        graph: &Graph,
+        glossary: &Glossary,
+        neighbourhood: Option<&Neighbourhood>,
         words: usize,
         proceed: &dyn Fn() -> Result<()>,
-    ) -> Result<Draft> {
-        let model = self.cgsum()?;
-        let shortlist = shortlist::shortlist(candidates, model.config.max_enc_steps.max(SHORTLIST_PER_WORD * words));
-        if shortlist.is_empty() {
-            return Ok(Draft::of(document, &[], None, words));
-        }
-        let input = model.input(source_of(&shortlist), document, graph)?;
-        let chosen = grounded::decode(&model.read(&input)?, &shortlist, words, proceed)?;
-        Ok(Draft::of(document, &chosen, Some(input.neighbours.len()), words))
+    ) -> Result<Vec<DraftSentence>> {
+        let reading = self.read(document, glossary)?;
+        let shortlist = shortlist(&reading, 2 * words + SPARE_WORDS);
+        let plans = search::plans(&reading, &shortlist, words);
+        let plan = match (plans.as_slice(), neighbourhood) {
+            ([], _) => bail!(TOO_LITTLE),
+            ([only], _) | ([only, ..], None) => only,
+            (plans, Some(cited)) => grounded::choose(self.cgsum()?, plans, &shortlist, cited, proceed)?,
+        };
+        let placed = |line: &Line| DraftSentence {
+            text: line.markup.to_string(),
+            span: document.sentences[line.candidate.sentence].span.clone(),
+        };
+        Ok(plan.lines.iter().map(placed).collect())
     }
 
     fn free(
         &self,
         document: &Document,
-        candidates: &[Candidate],
-        graph: &Graph,
+        glossary: &Glossary,
+        neighbourhood: &Neighbourhood,
         words: usize,
         proceed: &dyn Fn() -> Result<()>,
-    ) -> Result<Draft> {
+    ) -> Result<Vec<DraftSentence>> {
         let model = self.cgsum()?;
         let limit = model.config.max_enc_steps;
-        let mut source =
-            if model.config.reads_shortlist { source_of(&shortlist::shortlist(candidates, limit)) } else { Vec::new() };
-        if source.is_empty() {
-            source.extend(document.sentences.iter().flat_map(|sentence| tokens(&sentence.text)).take(limit));
-        }
-        let input = model.input(source, document, graph)?;
-        let decoder = model.read(&input)?;
+        let source = match model.config.reads_shortlist {
+            true => self.best_tokens(document, glossary, limit)?,
+            false => document.opening(model.tokeniser, limit),
+        };
+        ensure!(!source.is_empty(), TOO_LITTLE);
+        let decoder = model.read(&Input::new(source, neighbourhood, model.tokeniser))?;
         let mut settings = model.config.search.clone();
-        (settings.min_dec_steps, settings.max_dec_steps) = (words, words + words / 4);
+        // Punctuation makes about six tokens of five words.
+        (settings.min_dec_steps, settings.max_dec_steps) = (words * 9 / 8, words * 4 / 3);
         let written = decoder.search(&settings, proceed)?;
-        let written = decoder.words(&written);
-        let sentences = written
-            .split_inclusive(|&word| word == ".")
-            .map(|words| DraftSentence { text: words.join(" "), span: None });
-        Ok(Draft { sentences: sentences.collect(), neighbours: Some(input.neighbours.len()), wanted_words: words })
+        let sentences = free::sentences(&decoder.words(&written), document);
+        Ok(sentences.into_iter().map(|text| DraftSentence { text, span: None }).collect())
     }
 
-    fn candidates(&self, document: &Document) -> Result<Vec<Candidate>> {
-        if document.sentences.is_empty() {
-            return Ok(Vec::new());
-        }
-        Ok(shortlist::candidates(document, &selector::scores(self.selector()?, document)?))
+    /// What the built-in CGSum reads when no plan needs a sentence of it.
+    fn best_tokens(&self, document: &Document, glossary: &Glossary, limit: usize) -> Result<Vec<String>> {
+        let shortlist = shortlist(&self.read(document, glossary)?, limit);
+        Ok(grounded::source([], &shortlist, limit, crate::text::tokens))
+    }
+
+    fn read<'a>(&self, document: &'a Document, glossary: &'a Glossary) -> Result<Reading<'a>> {
+        Ok(Reading::new(document, Forecast::of(document, self.selector()?)?, glossary))
+    }
+
+    fn neighbourhood(&self, document: &Document, graph: &Graph, hops: Option<u8>) -> Result<Neighbourhood> {
+        let config = &self.cgsum()?.config;
+        document.neighbourhood(graph, hops.map_or(config.n_hop, usize::from), config.max_neighbor_num)
     }
 
     fn selector(&self) -> Result<&Model> {
@@ -177,14 +182,4 @@ impl Drafter {
     fn cgsum(&self) -> Result<&CgSum> {
         self.cgsum.get_or_try_init(|| CgSum::load(&self.runtime))
     }
-}
-
-impl CgSum {
-    fn input(&self, source: Vec<String>, document: &Document, graph: &Graph) -> Result<Input> {
-        Ok(Input::new(source, &document.neighbourhood(graph, self.config.n_hop, self.config.max_neighbor_num)?))
-    }
-}
-
-fn source_of(shortlist: &[&Candidate]) -> Vec<String> {
-    shortlist.iter().flat_map(|candidate| candidate.tokens.clone()).collect()
 }

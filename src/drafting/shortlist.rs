@@ -1,89 +1,78 @@
-//! The sentences that a draft may use, and the best of them.
+//! The sentences that a draft may use: the selector's best, in the order of an abstract.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::candidate::{Candidate, Reading, Step};
 use super::document::{Document, Role};
-use super::wording::{leans_on_previous, stands_alone, without_connective};
-use crate::text::{Term, stems, term, tokens};
 
-const WORDS_OF_A_SENTENCE: std::ops::RangeInclusive<usize> = 8..=60;
-/// The largest share of a sentence's word pairs that a draft may already have.
-pub const DRAFT_REPETITION: f32 = 0.25;
-/// A shortlist keeps two wordings of one point, so that the decoder can choose.
-const SHORTLIST_REPETITION: f32 = 0.6;
+/// How many sentences a sentence may need before it, each for the one after.
+const LONGEST_CHAIN: usize = 2;
+/// So many statements of the problem are listed even if they score low.
+const PROBLEMS: usize = 4;
+/// Sentences that are no further apart than this stay in the author's order.
+const NEAR: usize = 3;
 
 /// In a text this long, the middle chapters speak of themselves and not of the whole.
-const THESIS_SENTENCES: usize = 800;
+const THESIS_SENTENCES: usize = 500;
 /// They are left out only if the opening and closing ones have this many.
-const ENOUGH_SENTENCES: usize = 50;
+const ENOUGH_SENTENCES: usize = 25;
 
-pub struct Candidate {
-    /// Its number in the document.
-    pub sentence: usize,
-    pub score: f32,
-    pub words: usize,
-    pub tokens: Vec<String>,
-    leans_on_previous: bool,
-    pairs: HashSet<Term>,
-}
-
-impl Candidate {
-    /// Whether the sentence makes sense with those chosen, and adds enough to them.
-    pub fn fits(&self, chosen: &[&Self], max_repetition: f32) -> bool {
-        let has_antecedent = !self.leans_on_previous || chosen.iter().any(|other| other.sentence + 1 == self.sentence);
-        let repeated = self.pairs.iter().filter(|pair| chosen.iter().any(|other| other.pairs.contains(pair)));
-        has_antecedent && repeated.count() as f32 <= max_repetition * self.pairs.len() as f32
+/// The best sentences, up to about so many words, each with the sentences that it leans on.
+pub fn shortlist(reading: &Reading, words: usize) -> Vec<Candidate> {
+    let (mut listed, mut used, mut problems) = (BTreeMap::new(), 0, 0);
+    let score = |number: &usize| reading.forecast.score(*number);
+    for number in usable(reading.document).sorted_by(|a, b| score(b).total_cmp(&score(a))) {
+        let has_room = used < words;
+        let is_wanted =
+            has_room || (problems < PROBLEMS && reading.document.sentences[number].role == Role::Introduction);
+        let Some(chain) = is_wanted.then(|| chain(reading, number)).flatten() else { continue };
+        let is_problem = chain[0].states_a_gap;
+        problems += usize::from(is_problem);
+        for link in chain.into_iter().filter(|_| has_room || is_problem) {
+            let words = link.words;
+            used += if listed.insert(link.sentence, link).is_none() { words } else { 0 };
+        }
     }
+    in_order(listed.into_values().collect())
 }
 
-/// The usable sentences, best first.
-pub fn candidates(document: &Document, scores: &[f32]) -> Vec<Candidate> {
+/// The numbers of the sentences whose sections can speak for the whole.
+fn usable(document: &Document) -> impl Iterator<Item = usize> {
     let sums_up = |role| matches!(role, Role::Introduction | Role::Discussion | Role::Conclusion);
     let summing = document.sentences.iter().filter(|sentence| sums_up(sentence.role)).count();
     let is_thesis = document.sentences.len() >= THESIS_SENTENCES && summing >= ENOUGH_SENTENCES;
-    let is_wanted = |role| sums_up(role) || (!is_thesis && matches!(role, Role::Results | Role::Other));
-    let usable = document.sentences.iter().zip(scores).enumerate().filter_map(|(number, (sentence, &score))| {
-        let text = without_connective(&sentence.text);
-        let words = text.split_whitespace().count();
-        let is_usable = sentence.is_movable
-            && is_wanted(sentence.role)
-            && WORDS_OF_A_SENTENCE.contains(&words)
-            && stands_alone(&text);
-        is_usable.then(|| Candidate {
-            sentence: number,
-            score,
-            words,
-            tokens: tokens(&text),
-            leans_on_previous: leans_on_previous(&text),
-            pairs: stems(&text).windows(2).map(term).collect(),
-        })
-    });
-    usable.sorted_by(|a, b| b.score.total_cmp(&a.score)).collect()
+    let is_wanted = move |role| sums_up(role) || (!is_thesis && matches!(role, Role::Results | Role::Other));
+    document.sentences.iter().positions(move |sentence| is_wanted(sentence.role))
 }
 
-/// What CGSum reads: the best candidates up to a number of tokens, in the document's order.
-pub fn shortlist(candidates: &[Candidate], tokens: usize) -> Vec<&Candidate> {
-    pick(candidates, tokens, |candidate| candidate.tokens.len(), SHORTLIST_REPETITION)
-}
-
-/// The selector's own draft.
-pub fn best(candidates: &[Candidate], words: usize) -> Vec<&Candidate> {
-    pick(candidates, words + words / 10, |candidate| candidate.words, DRAFT_REPETITION)
-}
-
-fn pick(candidates: &[Candidate], limit: usize, size: fn(&Candidate) -> usize, max_repetition: f32) -> Vec<&Candidate> {
-    let (mut chosen, mut used) = (Vec::new(), 0);
-    // Each round starts from the top, because a choice can supply the antecedent of a better sentence.
-    while 6 * used < 5 * limit
-        && let Some(next) = candidates
-            .iter()
-            .find(|candidate| used + size(candidate) <= limit && candidate.fits(&chosen, max_repetition))
-    {
-        used += size(next);
-        chosen.push(next);
+/// A sentence and those that it leans on, if they can all be used.
+fn chain(reading: &Reading, number: usize) -> Option<Vec<Candidate>> {
+    let mut chain = vec![reading.candidate(number)?];
+    while let Some(first) = chain.last().filter(|first| first.leans_on_previous) {
+        let opens_a_section = reading.document.sentences[first.sentence].place.0 == 0;
+        if opens_a_section || chain.len() > LONGEST_CHAIN {
+            return None;
+        }
+        chain.push(reading.candidate(first.sentence - 1)?);
     }
-    chosen.sort_by_key(|candidate| candidate.sentence);
-    chosen
+    Some(chain)
+}
+
+/// From the document's order to an abstract's. The problem is told as the author tells it.
+fn in_order(mut listed: Vec<Candidate>) -> Vec<Candidate> {
+    for at in 1..listed.len() {
+        let [before, this] = &mut listed[at - 1..=at] else { continue };
+        let is_near = this.step == before.step && this.sentence <= before.sentence + NEAR;
+        if this.leans_on_previous && this.step == Step::Approach {
+            // "To solve this, we..." comes next after the problem, and no other problem may come between.
+            (this.step, this.place) = (before.step.max(this.step), before.place);
+        } else if this.leans_on_previous || (is_near && this.place < before.place) {
+            (this.step, this.place) = (before.step, before.place);
+        }
+    }
+    let place = |candidate: &Candidate| if candidate.step == Step::Problem { 0.0 } else { candidate.place };
+    listed.sort_by(|a, b| a.step.cmp(&b.step).then(place(a).total_cmp(&place(b))));
+    listed
 }

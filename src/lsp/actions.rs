@@ -7,8 +7,7 @@ use tower_lsp::lsp_types::{
 };
 
 use super::context::Context;
-use super::draft::{self, Mode};
-use super::{fetch, fixes};
+use super::{draft, fetch, fixes};
 use crate::checks::Finding;
 use crate::manuscript::Format;
 
@@ -49,21 +48,10 @@ pub fn actions(context: &Context, params: &CodeActionParams) -> Result<Option<Ve
         let anywhere =
             Some(SOURCE_DRAFT).filter(|_| params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC));
         if let Some(kind) = at_cursor.into_iter().chain(anywhere).find(is_wanted) {
-            let choices: &[_] = match analysis.manuscript.slot().existing() {
-                None => &[("Draft abstract", Mode::Insert)],
-                Some(_) => &[
-                    ("Draft abstract: replace the current one", Mode::Replace),
-                    ("Draft abstract: add it as a comment", Mode::Comment),
-                ],
-            };
-            actions.extend(choices.iter().map(|&(title, mode)| CodeAction {
-                title: title.into(),
+            actions.extend(draft::commands(context, &analysis, uri).into_iter().map(|command| CodeAction {
+                title: command.title.clone(),
                 kind: Some(kind.clone()),
-                command: Some(Command::new(
-                    title.into(),
-                    draft::COMMAND.into(),
-                    Some(vec![json!(draft::Arguments { uri: uri.clone(), preview: false, mode })]),
-                )),
+                command: Some(command),
                 ..CodeAction::default()
             }));
         }

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{MessageType, ShowDocumentParams, Url};
+use tower_lsp::lsp_types::{Command, MessageType, ShowDocumentParams, Url};
 
 use super::context::Context;
 use super::progress::Cancellation;
 use super::server::Shared;
-use crate::drafting::Method;
+use crate::drafting::{Method, Recipe};
 use crate::manuscript::Placement;
 use crate::text::capitalise;
 use crate::workspace::Analysis;
@@ -26,6 +27,9 @@ pub struct Arguments {
     pub preview: bool,
     #[serde(default)]
     pub mode: Mode,
+    /// Whether CGSum writes freely, and is not held to the manuscript's sentences.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub free: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,25 +42,40 @@ pub enum Mode {
     Comment,
 }
 
+/// The drafts on offer, each with its title.
+pub fn commands(context: &Context, analysis: &Analysis, uri: &Url) -> Vec<Command> {
+    let modes: &[_] = match analysis.manuscript.slot().existing() {
+        None => &[("", Mode::Insert)],
+        Some(_) => &[(": replace the current one", Mode::Replace), (": add it as a comment", Mode::Comment)],
+    };
+    let freely = context.engine.drafter.writes_well_freely().then_some((" in CGSum's own words", true));
+    let command = |((how, free), &(placed, mode))| {
+        let arguments = json!(Arguments { uri: uri.clone(), preview: false, mode, free });
+        Command::new(format!("Draft abstract{how}{placed}"), COMMAND.into(), Some(vec![arguments]))
+    };
+    [("", false)].into_iter().chain(freely).cartesian_product(modes).map(command).collect()
+}
+
 pub async fn run(
     shared: Arc<Shared>,
-    Arguments { uri, preview, mode }: Arguments,
+    Arguments { uri, preview, mode, free }: Arguments,
     cancellation: Cancellation,
 ) -> Result<Option<Value>> {
+    let recipe = Recipe { model: if free { Method::Cgsum } else { Method::Default }, hops: None };
     let (asked_in, proceed) = (uri.clone(), cancellation.clone());
     let analyse = move |context: &Context| context.analysis(&uri)?.context("this file belongs to no manuscript");
     let existing = |analysis: &Analysis| analysis.manuscript.slot().existing().map(|span| span.text().to_owned());
     let first = analyse.clone();
-    let (draft, before) = shared
+    let (mut draft, before) = shared
         .compute(move |context| {
             let analysis = first(context)?;
             ensure!(mode != Mode::Insert || existing(&analysis).is_none(), "the manuscript has an abstract already");
-            Ok((context.engine.draft(&analysis, Method::Default, None, &|| proceed.check())?, existing(&analysis)))
+            Ok((context.engine.draft(&analysis, recipe, None, &|| proceed.check())?, existing(&analysis)))
         })
         .await?;
 
     // The author has gone on typing meanwhile, so the place is found again.
-    let text = draft.text();
+    let remarks = std::mem::take(&mut draft.remarks);
     let (edit, place) = shared
         .compute(move |context| {
             let analysis = analyse(context)?;
@@ -67,14 +86,14 @@ pub async fn run(
             );
             let placement =
                 if mode == Mode::Comment && now.is_some() { Placement::Comment } else { Placement::Replace };
-            let (span, text) = analysis.manuscript.slot().edit(&text, placement);
+            let (span, text) = analysis.manuscript.slot().edit(&draft.texts(), placement);
             let place = context.session.location(&span.source.span(span.range.start..span.range.start));
             Ok((context.session.edit([(span, text)]), place))
         })
         .await?;
     cancellation.check()?;
-    for remark in draft.remarks() {
-        shared.client.show_message(MessageType::INFO, capitalise(&remark) + ".").await;
+    for remark in &remarks {
+        shared.client.show_message(MessageType::INFO, capitalise(remark) + ".").await;
     }
     if preview {
         return Ok(Some(json!({"edit": edit})));

@@ -4,12 +4,16 @@ mod citation;
 mod files;
 #[cfg(test)]
 pub mod fixture;
+mod handmade;
 mod latex;
+mod layout;
 mod markdown;
 mod prose;
 mod root;
 mod sentence;
 mod slot;
+#[cfg(test)]
+mod slot_tests;
 mod summary;
 
 use std::path::{Path, PathBuf};
@@ -165,6 +169,7 @@ impl Manuscript {
             Format::Latex => latex::read(root, files, &mut manuscript),
             Format::Markdown => markdown::read(root, files, &mut manuscript),
         }
+        manuscript.find_handmade_abstract();
         manuscript
     }
 

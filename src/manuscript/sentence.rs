@@ -12,6 +12,8 @@ use crate::text::{self, Span, regex, squeeze};
 
 /// How many bytes on each side of a citation its citance may have. Only a list with no full stop is longer.
 const REACH: usize = 1500;
+/// What the readers write for a cross-reference.
+const REFERENCE: &str = "⟨ref⟩";
 
 /// A sentence that cites.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,6 +41,7 @@ pub struct Section {
 pub struct Sentence {
     pub text: String,
     /// Its source without citations, footnotes and comments, if that can stand anywhere in the document.
+    /// A cross-reference stands as `⟨ref⟩`, for a draft to delete.
     pub markup: Option<String>,
     pub span: Option<Span>,
     pub cites: bool,
@@ -147,26 +150,34 @@ impl Paragraph {
         let (first, end) = (before(range.start), before(range.end));
         let span = (first < end).then(|| self.anchors[first].1.through(&self.anchors[end - 1].1)).flatten();
         let marks = self.marks_in(range);
-        let is_pinned =
-            self.pins.get(self.pins.partition_point(|&pin| pin < range.start)).is_some_and(|pin| range.contains(pin));
+        let pins = &self.pins[self.pins.partition_point(|&pin| pin < range.start)..];
+        let is_pinned = pins.iter().take_while(|pin| range.contains(pin)).any(|&pin| !self.is_reference(pin));
         // One macro call can write several sentences, and then none has source of its own.
         let is_alone = |span: &Span| {
             let others = [first.checked_sub(1), Some(end)].into_iter().filter_map(|at| self.anchors.get(at?));
             !others.into_iter().any(|(_, other)| other.overlaps(span))
         };
         let is_movable = !is_pinned && !marks.iter().any(|mark| self.is_word(mark));
-        let markup =
-            span.as_ref().filter(|span| is_movable && is_alone(span)).and_then(|span| self.markup(span, format));
+        let markup = span
+            .as_ref()
+            .filter(|span| is_movable && is_alone(span))
+            .and_then(|span| self.markup(span, first..end, format));
         Sentence { text: typeset(&self.text[range.clone()]), markup, span, cites: !marks.is_empty() }
     }
 
-    fn markup(&self, span: &Span, format: Format) -> Option<String> {
+    fn is_reference(&self, offset: usize) -> bool {
+        self.text[offset..].starts_with(REFERENCE)
+    }
+
+    fn markup(&self, span: &Span, anchors: Range<usize>, format: Format) -> Option<String> {
         let source = span.source.text();
+        let references = self.anchors[anchors].iter().filter(|(at, _)| self.is_reference(*at));
+        let cuts = references.map(|(_, span)| (span, REFERENCE)).chain(self.cuts.iter().map(|cut| (cut, MARK)));
         let mut kept = String::new();
         let mut from = span.range.start;
-        for cut in self.cuts.iter().filter(|cut| cut.overlaps(span)) {
+        for (cut, stand_in) in cuts.filter(|(cut, _)| cut.overlaps(span)).sorted_by_key(|(cut, _)| cut.range.start) {
             kept.push_str(&source[from..cut.range.start.max(from)]);
-            kept.push_str(MARK);
+            kept.push_str(stand_in);
             from = cut.range.end.clamp(from, span.range.end);
         }
         kept.push_str(&source[from..span.range.end]);

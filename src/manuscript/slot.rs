@@ -2,15 +2,12 @@
 
 use itertools::Itertools;
 
+use super::handmade::run_in_label;
+use super::layout::Layout;
 use super::prose::Part;
 use super::sentence::typeset;
 use super::{Format, Manuscript};
-use crate::text::{Span, regex};
-
-/// Lines are wrapped if the file's are, and then to at least this many columns.
-const NARROWEST: usize = 60;
-/// A file whose lines are commonly longer than this is not wrapped.
-const WIDEST: usize = 120;
+use crate::text::{Span, regex, squeeze};
 
 /// A shorter text before a longer one is a line of the title block.
 const SHORTEST_ABSTRACT: usize = 25;
@@ -32,6 +29,9 @@ pub struct Slot {
     pub(super) surroundings: Span,
     /// What must be written around a draft to make it an abstract here.
     pub(super) frame: (String, String),
+    /// What stays between the parts of an abstract that has several.
+    pub(super) joints: Vec<String>,
+    /// What a new line of the draft starts with.
     pub(super) indent: String,
     pub(super) comment: Comment,
 }
@@ -54,7 +54,8 @@ pub enum Placement {
 impl Slot {
     pub(super) fn new(span: Span, format: Format) -> Self {
         let comment = if format == Format::Latex { Comment::Tex } else { Comment::Html };
-        Self { surroundings: span.clone(), span, frame: Default::default(), indent: String::new(), comment }
+        let indent = line_before(&span).chars().take_while(|&c| c == ' ' || c == '\t').collect();
+        Self { surroundings: span.clone(), span, frame: Default::default(), joints: Vec::new(), indent, comment }
     }
 
     pub(super) fn framed(self, before: impl Into<String>, after: impl Into<String>) -> Self {
@@ -65,38 +66,45 @@ impl Slot {
     pub fn existing(&self) -> Option<&Span> {
         let text = self.span.text().trim();
         let is_blank = matches!(self.comment, Comment::Yaml) && matches!(text, "|" | ">" | "|-" | ">-" | "\"\"" | "''");
-        (!text.is_empty() && !is_blank).then_some(&self.span)
+        let is_all_joints = squeeze(text) == squeeze(&self.joints.concat());
+        (!is_all_joints && !is_blank).then_some(&self.span)
     }
 
     /// The one edit that places the draft: what to replace, and with what.
-    pub fn edit(&self, draft: &str, placement: Placement) -> (Span, String) {
-        let (span, text) = match placement {
-            Placement::Replace => {
-                (self.span.clone(), format!("{}{}{}", self.frame.0, self.wrap(draft, &self.indent), self.frame.1))
+    pub fn edit(&self, sentences: &[&str], placement: Placement) -> (Span, String) {
+        let (source, layout) = (&self.span.source, Layout::of(self.span.source.text()));
+        let commented = |sign: &str| format!("{sign}{}\n", layout.fill(sentences, sign.len(), sign));
+        let before = |start: usize, text| (source.span(start..start), text);
+        let (span, text) = match (placement, self.comment) {
+            (Placement::Replace, _) => (self.span.clone(), self.filled(sentences, layout)),
+            (_, Comment::Tex) => before(self.span.range.start, commented("% ") + &self.indent),
+            (_, Comment::Yaml) => {
+                before(self.surroundings.range.start - line_before(&self.surroundings).len(), commented("# "))
             }
-            Placement::Comment => {
-                let (start, text) = match self.comment {
-                    Comment::Tex => (self.span.range.start, self.wrap(draft, "% ") + "\n"),
-                    Comment::Yaml => (self.surroundings.range.start, self.wrap(draft, "# ") + "\n"),
-                    Comment::Html => (
-                        self.span.range.start,
-                        format!("<!--\n{}\n-->\n\n", self.wrap(&draft.replace("-->", "-- >"), "")),
-                    ),
-                };
-                (self.span.source.span(start..start), text)
+            (_, Comment::Html) => {
+                let text = layout.fill(sentences, 0, "").replace("-->", "-- >");
+                before(self.span.range.start - line_before(&self.span).len(), format!("<!--\n{text}\n-->\n\n"))
             }
         };
-        (span, text.replace('\n', self.span.source.line_ending()))
+        (span, text.replace('\n', source.line_ending()))
     }
 
-    fn wrap(&self, draft: &str, indent: &str) -> String {
-        let lines = self.span.source.text().lines().filter(|line| line.split_whitespace().count() > 6);
-        let widths = lines.map(|line| line.chars().count()).sorted_unstable().collect_vec();
-        let usual = widths.get(widths.len() * 9 / 10).filter(|&&width| width <= WIDEST);
-        let options = textwrap::Options::new(usual.map_or(usize::MAX, |&width| width.max(NARROWEST)));
-        let options = options.initial_indent(indent).subsequent_indent(indent).break_words(false);
-        textwrap::fill(draft, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+    fn filled(&self, sentences: &[&str], layout: Layout) -> String {
+        let (opening, closing) = &self.frame;
+        let (indent, column) = match opening.ends_with('\n') {
+            true => (self.indent.as_str(), self.indent.len()),
+            false => ("", line_before(&self.span).chars().count() + opening.len()),
+        };
+        let count = self.joints.len() + 1;
+        let start = |part: usize| (part * sentences.len()).div_ceil(count);
+        let parts = (0..count).map(|part| layout.fill(&sentences[start(part)..start(part + 1)], column, &self.indent));
+        format!("{opening}{indent}{}{closing}", parts.interleave(self.joints.clone()).join(""))
     }
+}
+
+/// What stands before the span on its line.
+pub(super) fn line_before(span: &Span) -> &str {
+    span.source.text()[..span.range.start].rsplit('\n').next().unwrap_or_default()
 }
 
 impl Manuscript {
@@ -131,11 +139,8 @@ impl Manuscript {
         let keywords =
             regex!(r"(?i)\s*(?:\\\\|\n)(?:[\s{*_]|\\[a-z]+|\[[^\]]*\])*(?:key ?words|index terms)\W{0,3}[:.—-]")
                 .find(text.text());
-        Some(
-            text.source.span(
-                text.range.start..keywords.map_or(text.range.end, |keywords| text.range.start + keywords.start()),
-            ),
-        )
+        let end = keywords.map_or(text.range.len(), |keywords| keywords.start());
+        Some(text.source.span(text.range.start + run_in_label(&text.text()[..end])..text.range.start + end))
     }
 }
 

@@ -14,7 +14,7 @@ use super::home::Home;
 use super::paper_copy::PaperCopy;
 use super::snapshots::Snapshots;
 use super::{Analysis, Cited};
-use crate::drafting::{self, Document, Draft, Drafter, Method};
+use crate::drafting::{self, Document, Draft, Drafter, Recipe};
 use crate::evidence::{Judge, Text};
 use crate::graph::{Graph, Paper, PaperId, Store};
 use crate::inference::{Device, ModelFiles, Runtime};
@@ -110,7 +110,7 @@ impl Engine {
     pub fn draft(
         &self,
         analysis: &Analysis,
-        method: Method,
+        recipe: Recipe,
         words: Option<usize>,
         proceed: &dyn Fn() -> Result<()>,
     ) -> Result<Draft> {
@@ -129,6 +129,6 @@ impl Engine {
         }
         let graph = graph.with(Arc::new(own));
         let words = words.or(analysis.config.checks.words).unwrap_or(drafting::DEFAULT_WORDS);
-        self.drafter.draft(&Document::of(&analysis.manuscript, references), &graph, method, words, proceed)
+        self.drafter.draft(&Document::of(&analysis.manuscript, references), &graph, recipe, words, proceed)
     }
 }

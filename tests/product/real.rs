@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::{cases, neovim};
 use crate::client::Client;
 use crate::project::{Project, REPOSITORY, column, items};
+use crate::{cases, neovim};
 
 /// All that the shared manuscripts have. Each was compared with its entries.
 const TRUE_WARNINGS: [&str; 5] = [

@@ -100,9 +100,11 @@ impl CgSum {
 }
 
 impl Decoder<'_> {
-    /// The source's tokens, as extended ids.
-    pub fn source_ids(&self) -> &[Id] {
-        &self.source.ids
+    /// A word's id, which is an extended one if only the source has the word.
+    pub fn id(&self, word: &str) -> Id {
+        let vocabulary = &self.model.vocabulary;
+        let extended = self.source.unknown_words.iter().position(|unknown| unknown == word);
+        extended.map_or_else(|| vocabulary.id(word), |at| vocabulary.size() + at as Id)
     }
 
     /// Advances all the states by one step, as one batch.

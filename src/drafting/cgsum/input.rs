@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use super::Tokeniser;
 use crate::graph::Neighbourhood;
-use crate::text::tokens;
 
 #[derive(Serialize)]
 pub struct Input {
@@ -15,10 +15,10 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn new(source: Vec<String>, neighbourhood: &Neighbourhood) -> Self {
+    pub fn new(source: Vec<String>, neighbourhood: &Neighbourhood, tokeniser: Tokeniser) -> Self {
         let words = neighbourhood.neighbours().map(|paper| match paper.summary.as_slice() {
-            [] => tokens(&paper.title),
-            sentences => tokens(&sentences.join(" ")),
+            [] => tokeniser.tokens(&paper.title),
+            sentences => tokeniser.tokens(&sentences.join(" ")),
         });
         let neighbours: Vec<_> = words.collect();
         let nodes = neighbours.len() + 1;

@@ -8,17 +8,19 @@ mod decoder;
 mod input;
 #[cfg(test)]
 mod reference;
+mod tokeniser;
 mod vocabulary;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-pub use decoder::{Decoder, State};
+pub use decoder::Decoder;
 pub use input::Input;
+pub use tokeniser::Tokeniser;
 pub use vocabulary::Id;
 use vocabulary::Vocabulary;
 
-use crate::inference::{Model, Runtime};
+use crate::inference::{Model, ModelFiles, Runtime};
 
 /// A model's `config.json`. The names are those of the authors' checkpoints.
 #[derive(Clone, Deserialize)]
@@ -30,15 +32,22 @@ pub struct Config {
     max_graph_enc_steps: usize,
     pub max_neighbor_num: usize,
     pub n_hop: usize,
-    /// Whether it was trained on the selector's shortlist, and not on the opening of the paper.
+    /// Whether it was trained on the selector's shortlist in our tokens, and not on SSN's openings in SSN's.
     #[serde(default)]
     pub reads_shortlist: bool,
     #[serde(flatten)]
     pub search: beam::Settings,
 }
 
+impl Config {
+    pub fn read(files: &ModelFiles) -> Result<Self> {
+        serde_json::from_slice(&files.read("cgsum", "config.json")?).context("in cgsum/config.json")
+    }
+}
+
 pub struct CgSum {
     pub config: Config,
+    pub tokeniser: Tokeniser,
     vocabulary: Vocabulary,
     encoder: Model,
     decoder: Model,
@@ -46,11 +55,12 @@ pub struct CgSum {
 
 impl CgSum {
     pub fn load(runtime: &Runtime) -> Result<Self> {
-        let config: Config =
-            serde_json::from_slice(&runtime.files.read("cgsum", "config.json")?).context("in cgsum/config.json")?;
+        let config = Config::read(&runtime.files)?;
         let vocabulary = runtime.files.read("cgsum", "vocab")?;
+        let vocabulary = Vocabulary::parse(&String::from_utf8_lossy(&vocabulary), config.vocab_size)?;
         Ok(Self {
-            vocabulary: Vocabulary::parse(&String::from_utf8_lossy(&vocabulary), config.vocab_size)?,
+            tokeniser: if config.reads_shortlist { Tokeniser::Own } else { Tokeniser::of_ssn(&vocabulary.words) },
+            vocabulary,
             encoder: runtime.model("cgsum", "encoder.onnx")?,
             decoder: runtime.model("cgsum", "decoder.onnx")?,
             config,

@@ -37,7 +37,7 @@ fn input_of(model: &CgSum, case: &Value) -> Input {
     let found = neighbourhood.neighbours().map(|paper| json!(paper.id)).collect_vec();
     assert_eq!(found, case["expected"]["nodes"].as_array().unwrap()[1..]);
     let words = given["source_text"].as_str().unwrap().split_whitespace().take(model.config.max_enc_steps);
-    Input::new(words.map(String::from).collect(), &neighbourhood)
+    Input::new(words.map(String::from).collect(), &neighbourhood, model.tokeniser)
 }
 
 fn check_encoder(model: &CgSum, input: &Input, expected: &Value) {

@@ -10,7 +10,7 @@ pub const PAD: Id = 0;
 pub const UNKNOWN: Id = 1;
 
 pub struct Vocabulary {
-    words: Vec<String>,
+    pub words: Vec<String>,
     ids: HashMap<String, Id>,
 }
 

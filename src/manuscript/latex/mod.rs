@@ -12,6 +12,7 @@ mod items;
 mod lexer;
 mod locality;
 mod macros;
+mod new_place;
 mod outline;
 mod reader;
 mod structure;

@@ -4,25 +4,22 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use tree_sitter::{Node, Parser, Tree};
 
+use super::new_place::{self, end_of_line};
 use crate::manuscript::{Format, Manuscript, Slot};
 use crate::text::{Source, Span, regex};
 
 pub fn slot(manuscript: &Manuscript) -> Slot {
-    let landmarks = &manuscript.landmarks;
-    let Some(opening) = &landmarks.opening else {
-        let after = landmarks.predecessor.as_ref();
-        return match after {
-            Some(after) => {
-                Slot::new(end_of_line(after), Format::Latex).framed("\n\n\\begin{abstract}\n", "\n\\end{abstract}")
-            }
-            None => Slot::new(manuscript.root.span(0..0), Format::Latex)
-                .framed("\\begin{abstract}\n", "\n\\end{abstract}\n\n"),
-        };
-    };
+    let Some(opening) = &manuscript.landmarks.opening else { return new_place::slot(manuscript) };
     let tree = parse(&opening.source);
     let container = tree.as_ref().and_then(|tree| container(tree, opening));
+    if let Some(slot) =
+        tree.as_ref().zip(container.as_ref()).and_then(|(tree, (_, body))| in_groups(tree, opening, body))
+    {
+        return slot;
+    }
     let is_inside = |text: &Span| {
         text.path() != opening.path() || container.as_ref().is_none_or(|(_, body)| body.contains(&text.range.start))
     };
@@ -66,6 +63,29 @@ fn container(tree: &Tree, opening: &Span) -> Option<(Range<usize>, Range<usize>)
     }?;
     (closer.start_byte() >= opening.range.end)
         .then(|| (opening.range.start..closer.end_byte(), opening.range.end..closer.start_byte()))
+}
+
+/// An abstract in several groups, as in `\abstract{context}{aims}{methods}{results}{conclusions}`.
+///
+/// The draft is shared out among those that hold a sentence, or else among all that are empty.
+fn in_groups(tree: &Tree, opening: &Span, first: &Range<usize>) -> Option<Slot> {
+    let text = opening.source.text();
+    let next = |body: &Range<usize>| {
+        let rest = text[body.end..].strip_prefix('}')?;
+        let brace = body.end + super::structure::further_group(rest)?;
+        container(tree, &opening.source.span(brace..brace + 1)).map(|(_, body)| body)
+    };
+    let groups = std::iter::successors(Some(first.clone()), next).collect_vec();
+    let end = groups.last().filter(|_| groups.len() > 1)?.end;
+    let (written, unwritten): (Vec<_>, Vec<_>) =
+        groups.into_iter().partition(|body| regex!(r"\w\s+\S*\w.*\.|TODO").is_match(&text[body.clone()]));
+    let empty = || unwritten.into_iter().filter(|body| text[body.clone()].trim().is_empty()).collect();
+    let bodies = if written.is_empty() { empty() } else { written };
+    Some(Slot {
+        joints: bodies.iter().tuple_windows().map(|(a, b)| text[a.end..b.start].replace("\r\n", "\n")).collect(),
+        surroundings: opening.source.span(opening.range.start..end + 1),
+        ..Slot::new(opening.source.span(bodies.first()?.start..bodies.last()?.end), Format::Latex)
+    })
 }
 
 /// A body with no running text. Words such as "TODO" are an abstract still; comments and commands stay.
@@ -120,13 +140,4 @@ fn whole_nodes(span: &Span) -> Span {
         )
     });
     span.source.span(widened.unwrap_or(start..end))
-}
-
-/// Where new lines can go after the span: at the end of its line if only a comment follows, and else right there.
-fn end_of_line(span: &Span) -> Span {
-    let rest = span.source.text()[span.range.end..].lines().next().unwrap_or_default();
-    let is_spent =
-        rest.trim().is_empty() || rest.trim_start().starts_with('%') || rest.trim_start().starts_with("\\label");
-    let end = span.range.end + if is_spent { rest.len() } else { 0 };
-    span.source.span(end..end)
 }

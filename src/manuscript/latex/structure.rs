@@ -38,9 +38,18 @@ enum Purpose<'a> {
     Math,
     /// Text of another part. Its command, if it has one, is cut from the sentence around it.
     Part(Option<(Token<'a>, Token<'a>)>),
+    /// A group of `\abstract`, which another may follow.
+    Abstract,
     /// With the level, and the first paragraph of its text.
     Heading(u8, Token<'a>, usize),
     Title(Token<'a>, usize),
+}
+
+/// How far it is to the inside of a command's next group. One after a blank line, or one that sets a font, is not its.
+pub fn further_group(text: &str) -> Option<usize> {
+    let found = regex!(r"^[ \t]*(?:\r?\n[ \t]*)?(?:%.*\n[ \t]*)*\{").find(text)?;
+    let sets_a_font = regex!(r"^\s*\\(?:bf|it|em|sc|small|footnotesize|[lL]arge|noindent|centering)");
+    (!sets_a_font.is_match(&text[found.end()..])).then_some(found.end())
 }
 
 impl<'a> Reader<'a, '_> {
@@ -124,6 +133,12 @@ impl<'a> Reader<'a, '_> {
                     self.leave_behind_from(command, site);
                 }
             }
+            Purpose::Abstract => {
+                self.leave();
+                if self.input.raw().and_then(further_group).is_some() {
+                    self.enter_group(Part::Abstract, Purpose::Abstract);
+                }
+            }
             Purpose::Heading(level, site, first) => {
                 let title = self.leave_label(first);
                 let is_early = self.manuscript.landmarks.opening.is_none()
@@ -195,7 +210,7 @@ impl<'a> Reader<'a, '_> {
 
     pub fn begin_abstract_command(&mut self) {
         self.input.skip("so");
-        if self.enter_group(Part::Abstract, Purpose::Part(None)) {
+        if self.enter_group(Part::Abstract, Purpose::Abstract) {
             self.note_abstract(self.since(self.site));
         }
     }

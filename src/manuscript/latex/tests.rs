@@ -53,7 +53,7 @@ fn a_lifted_sentence_keeps_its_markup_and_loses_its_marks() {
         "\\newcommand{\\note}[1]{}\\newcommand{\\two}{One. Two.}\\section{A}\n\\emph{Moss} dries~\\citep[p.~2]{a}\\footnote{No.} in % why\n $x$ days\\label{l}. \
          \\note{Check.}It is \\textbf{green.} See \\ref{x}. \\citet{b} agree. \\two{} {\\em Half. Open} here.",
     );
-    assert_eq!(manuscript.movable(), [r"\emph{Moss} dries in $x$ days.", r"It is \textbf{green.}"]);
+    assert_eq!(manuscript.movable(), [r"\emph{Moss} dries in $x$ days.", r"It is \textbf{green.}", "See ⟨ref⟩."]);
 }
 
 #[test]

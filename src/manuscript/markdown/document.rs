@@ -70,14 +70,35 @@ impl Reader<'_> {
                     }
                     self.read_value(&value, Part::Label);
                 }
-                "abstract" => {
-                    self.manuscript.landmarks.opening.get_or_insert(source.span(field.whole));
-                    self.read_value(&value, Part::Aside);
+                "abstract" => self.read_abstract(source.span(field.whole), &value, folder),
+                "parts" => {
+                    if let Some((whole, value)) = front_matter::nested(&source.span(field.whole), "abstract") {
+                        self.read_abstract(whole, &value, folder);
+                    }
                 }
                 "subtitle" | "thanks" | "description" | "acknowledgements" | "acknowledgments" => {
                     self.read_value(&value, Part::Aside);
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// The value is the abstract, or names the file that is.
+    fn read_abstract(&mut self, field: Span, value: &Span, folder: &Path) {
+        let name = regex!(r#"^[\s|>"']*(?:\{\{<\s*include\s+)?([^\s"']+\.[rRq]?md)(?:\s*>\}\})?["']?$"#)
+            .captures(value.text());
+        let file = name.and_then(|name| self.files.probe(&folder.join(&name[1])));
+        match file.filter(|file| self.open.iter().all(|open| open.path() != file.path())) {
+            Some(file) => {
+                self.manuscript.landmarks.opening.get_or_insert(file.span(0..0));
+                self.manuscript.prose.enter(Part::Abstract);
+                self.read_file(&file, folder);
+                self.manuscript.prose.leave();
+            }
+            None => {
+                self.manuscript.landmarks.opening.get_or_insert(field);
+                self.read_value(value, Part::Aside);
             }
         }
     }

@@ -90,6 +90,18 @@ impl Metadata {
     }
 }
 
+/// The key of this name inside a field: all of it, and its value.
+pub fn nested(field: &Span, name: &str) -> Option<(Span, Span)> {
+    let key = regex!(r"(?m)^([ \t]+)([\w-]+):[ \t]*").captures_iter(field.text()).find(|key| key[2] == *name)?;
+    let (start, value) = (key.get(2)?.start(), key.get_match().end());
+    let is_deeper = |line: &str| line.trim().is_empty() || line.len() - line.trim_start().len() > key[1].len();
+    let lines = field.text()[value..].split_inclusive('\n').enumerate();
+    let length: usize = lines.take_while(|&(at, line)| at == 0 || is_deeper(line)).map(|(_, line)| line.len()).sum();
+    let end = field.range.start + value + field.text()[value..][..length].trim_end().len();
+    let [whole, value] = [start, value].map(|from| field.source.span(field.range.start + from..end));
+    Some((whole, value))
+}
+
 /// Every string in a value, however it is nested.
 pub fn strings(value: &Value) -> Vec<String> {
     match value {

@@ -1,7 +1,7 @@
 //! The abstract's place: a key of the front matter, or a section.
 
 use super::front_matter::{self, Metadata};
-use crate::manuscript::slot::Comment;
+use crate::manuscript::slot::{Comment, line_before};
 use crate::manuscript::{Format, Manuscript, Slot};
 use crate::text::Span;
 
@@ -17,16 +17,17 @@ pub fn slot(manuscript: &Manuscript) -> Slot {
             let space = if opening.source.text()[..field.value.start].ends_with(':') { " " } else { "" };
             Slot {
                 surroundings: opening.clone(),
+                indent: format!("{}{INDENT}", line_before(opening)),
                 ..in_yaml(opening.source.span(field.value.clone())).framed(format!("{space}|\n"), "")
             }
         }
         (Some(heading), _) => {
-            let slot = match manuscript.abstract_text(false).filter(|text| text.path() == heading.path()) {
+            let slot = match manuscript.abstract_text(false) {
                 Some(text) => Slot::new(whole_lines(&text), Format::Markdown),
                 None => Slot::new(heading.source.span(heading.range.end..heading.range.end), Format::Markdown)
-                    .framed("\n\n", ""),
+                    .framed(if heading.range.is_empty() { "" } else { "\n\n" }, ""),
             };
-            Slot { surroundings: heading.source.span(heading.range.start..slot.span.range.end), ..slot }
+            Slot { surroundings: heading.through(&slot.span).unwrap_or_else(|| slot.span.clone()), ..slot }
         }
         (None, Some(block)) => in_yaml(root.span(block.end..block.end)).framed("abstract: |\n", "\n"),
         (None, None) => in_yaml(root.span(0..0)).framed("---\nabstract: |\n", "\n---\n\n"),
@@ -37,9 +38,10 @@ fn in_yaml(span: Span) -> Slot {
     Slot { indent: INDENT.into(), comment: Comment::Yaml, ..Slot::new(span, Format::Markdown) }
 }
 
-/// A paragraph is whole lines, and so are the markup and the citations at its ends.
+/// A paragraph is whole lines, and so are the markup and the citations at its ends. A run-in label is not.
 fn whole_lines(span: &Span) -> Span {
     let text = span.source.text();
-    let start = text[..span.range.start].rfind('\n').map_or(0, |at| at + 1);
+    let before = line_before(span);
+    let start = span.range.start - if before.to_lowercase().contains("abstract") { 0 } else { before.len() };
     span.source.span(start..span.range.end + text[span.range.end..].lines().next().unwrap_or_default().len())
 }

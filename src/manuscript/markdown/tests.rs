@@ -16,7 +16,7 @@ fn a_lifted_sentence_keeps_its_markup_and_loses_its_marks() {
     let manuscript = read(
         "//- a.qmd\n# A\n\n*Moss* dries [@a] in\n$x$ days. It is **green.** See @fig-x. @b agree. It is `r n` m.\n\n> Quoted text.",
     );
-    assert_eq!(manuscript.movable(), ["*Moss* dries in $x$ days.", "It is **green.**"]);
+    assert_eq!(manuscript.movable(), ["*Moss* dries in $x$ days.", "It is **green.**", "See ⟨ref⟩."]);
 }
 
 #[test]

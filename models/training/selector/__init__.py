@@ -1,0 +1,1 @@
+"""The sentence selector: its network, its examples and its training."""

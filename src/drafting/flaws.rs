@@ -1,0 +1,59 @@
+//! What makes a row of good sentences a poor abstract, and how many points of expected ROUGE it is worth to avoid each.
+
+use super::candidate::{Candidate, Step};
+use super::plan::Plan;
+use super::wording::Stance;
+
+/// The price of going on with this sentence, whose greatest overlap with an earlier one is given.
+pub fn of_next(plan: &Plan, next: &Candidate, overlap: f32) -> f32 {
+    let (is_first, is_linked) = (plan.lines.is_empty(), plan.leads_to(next));
+    let announcements =
+        || plan.said().filter(|said| said.stance == Stance::Announces && next.stance == Stance::Announces);
+    let is_named = |name: &String| plan.said().flat_map(|said| &said.names).any(|(said, _)| said == name);
+    let has_subject = || plan.said().any(|said| next.presumes.iter().any(|topic| said.topics.contains(topic)));
+
+    let work_is_unknown = next.stance == Stance::Continues && !plan.has_own_work();
+    let name_is_unknown = next.names.iter().any(|(name, is_explained)| !is_explained && !is_named(name));
+    let subject_is_unknown = !next.presumes.is_empty() && !is_linked && !has_subject();
+    let restates_the_work = announcements().any(|said| said.is_out_of_time != next.is_out_of_time);
+    let opens_with_a_link = is_first && next.markup.linked.is_some();
+    let opens_in_the_middle = if is_first { beyond(next.place, 0.1) } else { 0.0 };
+    total([
+        (work_is_unknown.into(), 3.0),
+        (name_is_unknown.into(), 2.0),
+        (subject_is_unknown.into(), 1.5),
+        (restates_the_work.into(), 1.2),
+        (announcements().count() as f32, 0.4),
+        (next.is_out_of_time.into(), if plan.has_own_work() { 0.3 } else { 0.8 }),
+        (opens_with_a_link.into(), 1.0),
+        (opens_in_the_middle, 5.0),
+        (beyond(overlap, 0.3), 2.0),
+        ((!is_linked).into(), 0.2),
+    ])
+}
+
+/// The price of stopping here.
+pub fn of_whole(plan: &Plan) -> f32 {
+    let words_of = |step| plan.said().filter(|said| said.step == step).map(|said| said.words).sum::<usize>() as f32;
+    let lacks = |step| f32::from(words_of(step) == 0.0);
+    let lacks_a_gap = !plan.said().any(|said| said.states_a_gap);
+    let preamble = words_of(Step::Problem) / plan.words as f32;
+    let off_length = plan.words.abs_diff(plan.wanted_words) as f32 / plan.wanted_words as f32;
+    total([
+        (lacks(Step::Problem), 2.0),
+        (lacks_a_gap.into(), 0.7),
+        (lacks(Step::Approach), 1.0),
+        (lacks(Step::Outcome), 2.0),
+        (beyond(preamble, 0.4), 5.0),
+        (off_length, 5.0),
+    ])
+}
+
+fn beyond(value: f32, harmless: f32) -> f32 {
+    (value - harmless).max(0.0)
+}
+
+/// Each flaw is how much of it there is, and its price.
+fn total(flaws: impl IntoIterator<Item = (f32, f32)>) -> f32 {
+    flaws.into_iter().map(|(amount, price)| amount * price).sum()
+}

@@ -1,0 +1,106 @@
+//! A draft in the making: its sentences, how each is written in its place, and what the whole is worth.
+//!
+//! Worth is in points of ROUGE-1 plus ROUGE-2, as the selector expects them. Its flaws are priced in the same points.
+
+use std::rc::Rc;
+
+use super::candidate::{Candidate, Reading};
+use super::flaws;
+use super::selector::Tally;
+use super::wording::{Glossary, Stance, without_frame};
+
+/// A sentence that has more of another's topics than this says the same thing again.
+const MOST_OVERLAP: f32 = 0.7;
+/// Words are counted for the plan as a whole, which rewards variety, and for each sentence alone, which keeps it to the
+/// point. This is the share of the second count.
+const FOCUS: f32 = 0.2;
+/// A sentence that scores 1 would match about this many words and pairs for each of its words.
+const MATCHES_PER_WORD: f32 = 2.3;
+
+#[derive(Clone)]
+pub struct Plan<'a> {
+    pub lines: Vec<Line<'a>>,
+    pub words: usize,
+    pub wanted_words: usize,
+    tally: Tally,
+    /// The words and pairs that its sentences are expected to share with the abstract, each sentence on its own.
+    merit: f32,
+    flaws: f32,
+}
+
+#[derive(Clone)]
+pub struct Line<'a> {
+    pub candidate: &'a Candidate,
+    pub markup: Rc<str>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn empty(reading: &Reading, wanted_words: usize) -> Self {
+        Self { lines: Vec::new(), words: 0, wanted_words, tally: reading.forecast.tally(), merit: 0.0, flaws: 0.0 }
+    }
+
+    /// The plan with one more sentence, unless that would lack its antecedent or say something twice.
+    ///
+    /// `overlap` gives that sentence's overlap with another.
+    pub fn with(&self, next: &'a Candidate, overlap: impl Fn(&Candidate) -> f32, reading: &Reading) -> Option<Self> {
+        let is_linked = self.leads_to(next);
+        let overlap = self.said().map(overlap).fold(0.0, f32::max);
+        if (next.leans_on_previous && !is_linked) || overlap > MOST_OVERLAP {
+            return None;
+        }
+        let markup = self.written(next, is_linked, reading.glossary);
+        let mut longer = self.clone();
+        longer.words += markup.split(' ').count();
+        longer.tally.add(&next.grams, &reading.forecast);
+        longer.merit += MATCHES_PER_WORD * next.score * next.words as f32;
+        longer.flaws += flaws::of_next(self, next, overlap);
+        longer.lines.push(Line { candidate: next, markup: markup.into() });
+        Some(longer)
+    }
+
+    /// What it is worth as it stands.
+    pub fn worth(&self) -> f32 {
+        200.0 * self.matches() / (self.words + self.wanted_words) as f32 - self.flaws - flaws::of_whole(self)
+    }
+
+    /// What it would be worth if it went on as it has begun.
+    pub fn promise(&self) -> f32 {
+        (100.0 * self.matches() - self.flaws * self.wanted_words as f32) / self.words.max(1) as f32
+    }
+
+    pub fn said(&self) -> impl Iterator<Item = &'a Candidate> {
+        self.lines.iter().map(|line| line.candidate)
+    }
+
+    /// Whether the sentence comes after the plan's last one in the manuscript too.
+    pub fn leads_to(&self, next: &Candidate) -> bool {
+        self.lines.last().is_some_and(|last| next.sentence == last.candidate.sentence + 1)
+    }
+
+    fn matches(&self) -> f32 {
+        (1.0 - FOCUS) * self.tally.matches + FOCUS * self.merit
+    }
+
+    pub fn has_own_work(&self) -> bool {
+        self.said().any(|said| said.stance != Stance::Impersonal)
+    }
+
+    /// The sentence with the link that it may keep, one "In this paper" in all, and each acronym defined once.
+    fn written(&self, next: &Candidate, is_linked: bool, glossary: &Glossary) -> String {
+        let unframed = self.has_own_work().then(|| without_frame(&next.markup.alone)).flatten();
+        let linked = next.markup.linked.as_ref().filter(|_| is_linked);
+        let mut markup = unframed.unwrap_or_else(|| linked.unwrap_or(&next.markup.alone).clone());
+        let mentions = if next.acronyms.is_empty() { Vec::new() } else { glossary.mentions(&markup) };
+        let mut untouched = markup.len();
+        for mention in mentions.into_iter().rev() {
+            let is_defined = self.said().any(|said| said.acronyms.contains(&mention.short));
+            let edit = if is_defined { mention.shortening } else { mention.defining };
+            // One acronym can be part of another's long form.
+            if let Some((place, words)) = edit.filter(|(place, _)| place.end <= untouched) {
+                untouched = place.start;
+                markup.replace_range(place, &words);
+            }
+        }
+        markup
+    }
+}

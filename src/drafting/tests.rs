@@ -1,0 +1,79 @@
+//! Whole drafts, by the built-in models, of invented papers.
+
+use super::*;
+use crate::manuscript::fixture::latex;
+
+const PAPER: &str = r"\title{Watering Moss Roofs}
+\section{Introduction}
+Green roofs keep storm water out of city sewers. However, most green roofs are too heavy for old buildings.
+Owners place a soil moisture sensor (SMS) in each moss mat~\cite{a}. These devices corrode within one summer.
+To address this problem, we present a controller that waters a moss roof from a camera and needs no SMS.
+The rest of this paper is organised as follows.
+\section{Results}
+Roofs with the controller retained 58\% of the rain at $w < 0.15$ (Table~\ref{t}).
+Figure~\ref{f} plots the water that each moss roof retained. Tanks retain more rain than any moss roof~\cite{b}.
+\section{Conclusion}
+Our results suggest that light moss roofs may not need tap water to relieve old sewers.";
+
+fn draft(body: &str, words: usize) -> Result<Draft> {
+    let (drafter, document) = (Drafter::new(Runtime::for_tests(None).into()), Document::of(&latex(body), Vec::new()));
+    drafter.draft(&document, &Graph::of([]), Recipe::default(), words, &|| Ok(()))
+}
+
+#[test]
+fn with_room_for_all_it_takes_what_can_stand_in_an_abstract() {
+    let draft = draft(PAPER, 200).unwrap();
+    let expected = [
+        "Green roofs keep storm water out of city sewers.",
+        "However, most green roofs are too heavy for old buildings.",
+        "Owners place a soil moisture sensor (SMS) in each moss mat.",
+        "These devices corrode within one summer.",
+        "To address this problem, we present a controller that waters a moss roof from a camera and needs no SMS.",
+        r"Roofs with the controller retained 58\% of the rain at $w < 0.15$.",
+        "Our results suggest that light moss roofs may not need tap water to relieve old sewers.",
+    ];
+    assert_eq!(draft.texts(), expected);
+    assert!(draft.remarks[0].contains("not 200") && draft.remarks[1].contains("no neighbours"));
+}
+
+#[test]
+fn at_any_length_a_sentence_has_what_it_refers_to() {
+    for words in (30..=80).step_by(10) {
+        let text = draft(PAPER, words).unwrap().text();
+        assert!(10 * text.split(' ').count().abs_diff(words) <= words, "{text}");
+        for (sentence, before) in [("However", "sewers. "), ("These", "mat. "), ("To address", "summer. ")] {
+            assert!(text.find(sentence).is_none_or(|at| text[..at].ends_with(before)), "{text}");
+        }
+        assert!(text.find("SMS").is_none_or(|at| text[..at].ends_with("soil moisture sensor (")), "{text}");
+    }
+}
+
+#[test]
+fn the_order_is_an_abstracts_and_not_the_papers() {
+    let text = draft(
+        r"\section{Introduction} Old buildings cannot carry heavy green roofs. We find that watered moss retains half of the rain.
+          \section{Conclusion} In this paper, we present a light controller for roof valves.",
+        30,
+    );
+    let openings: Vec<_> = text.unwrap().sentences.into_iter().map(|sentence| sentence.text[..7].to_owned()).collect();
+    assert_eq!(openings, ["Old bui", "In this", "We find"]);
+}
+
+#[test]
+fn nothing_is_said_twice() {
+    let text = draft(
+        r"\section{Introduction} In this paper, we present a controller that waters moss roofs.
+          In this paper, we compare eight buildings over one summer.
+          \section{Conclusion} We have presented a controller for watering moss roofs.",
+        100,
+    );
+    let text = text.unwrap().text();
+    assert_eq!((text.matches("controller").count(), text.matches("In this paper").count()), (1, 1), "{text}");
+}
+
+#[test]
+fn another_language_is_refused_by_name() {
+    let german = "Begrünte Dächer halten das Regenwasser von der Kanalisation fern, aber die meisten sind für alte Gebäude \
+                  zu schwer. Wir stellen eine Steuerung vor, die das Moos nur dann bewässert, wenn es trocken ist.";
+    assert!(draft(german, 30).err().unwrap().to_string().contains("seems to be German"));
+}

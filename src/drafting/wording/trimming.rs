@@ -1,0 +1,124 @@
+//! The deletions that free a sentence from its place. Each takes a fixed phrase, so never a negation or a hedge.
+//!
+//! They read plain text and markup alike. In both, a cross-reference stands as `⟨ref⟩`.
+
+use super::WORK;
+use crate::text::{capitalise, regex};
+
+/// "Table 2", "Figs. 1B and S3", "⟨ref⟩".
+const LABEL: &str = r"(?x:
+    (?: (?:(?:supplementary|online)\s)?
+        (?:(?:sub)?sections?|secs?|chapters?|appendix|tables?|fig(?:ure)?s?|theorems?|lemma|corollary|proposition|equations?|eqs?|algorithm|§)
+        \.?[\s~]* (?:⟨ref⟩|(?-i:S?\d+(?:\.\d+)*[A-Za-z]?|[A-Z](?:\.\d+)*|[IVX]+)\b)
+      | ⟨ref⟩ )
+    (?: (?:[,;–-]|,?[\s~]and)[\s~]* (?:⟨ref⟩|(?-i:S?\d+(?:\.\d+)*[A-Za-z]?|[A-Z])\b) )* )";
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Trimmed {
+    /// The sentence as it can stand after any other.
+    pub alone: String,
+    /// With its "However," or "Thus,", as it can stand after the sentence that it followed.
+    pub linked: Option<String>,
+}
+
+impl Trimmed {
+    pub fn of(sentence: &str) -> Self {
+        // A bracket or a phrase that only points, and the number of a list's next item.
+        let aside = regex!(&format!(
+            r"(?xi) [\s~]* \( (?: (?:see|also|cf\.|e\.g\.|in|and|[\s~,;])* {LABEL} )+ (?:\sfor\s(?:more\s|further\s)?details)? \)
+                  | ,?\sas\s(?:shown|seen|described|discussed|illustrated)\sin\s{LABEL} (\.$)
+                  | (\bresult),\s{LABEL}, | (\p{{Ll}}\.)\s\d\.$"
+        ));
+        let signpost = regex!(&format!(
+            r"(?xi) ^(?: (?:in|as\s(?:shown|seen|described|discussed|illustrated)\sin) \s (?:{LABEL}|this\s(?:(?:sub)?section|chapter))
+                         (?:\s?,\s|\s(we\s|I\s))
+                       | {LABEL} \sshows?\sthat\s
+                       | as\s(?:mentioned|noted|discussed|described)\s(?:above|earlier|before),\s )"
+        ));
+        let sequence = regex!(
+            r"(?xi) ^(?: (?:first|second|third|fourth|last)(?:ly)? | finally | next | then | also | besides | further | indeed | in\sfact
+                       | in\s(?:conclusion|summary|short|sum) | to\s(?:conclude|summari[sz]e|sum\sup) ) \s?,\s"
+        );
+        let link = regex!(
+            r"(?xi) ^(?: (?: however | nevertheless | nonetheless | unfortunately | additionally | in\saddition | similarly | likewise
+                           | consequently | accordingly | as\sa\sresult | to\sthis\send | (?:more\s)?(?:specifically|precisely)
+                           | in\sparticular ) \s?,
+                       | (?:thus|therefore|hence|moreover|furthermore) (?:\s?,)? ) \s"
+        );
+        // Only before the authors' own step, which is as true without its motive.
+        let motive = regex!(
+            r"(?xi) ^(?: (?: to\s(?:address|overcome|tackle|solve|resolve|fill|bridge|close|answer|remedy|mitigate|alleviate|achieve|test|do)
+                           | (?:motivated|inspired)\sby | (?:building|based)\s(?:up)?on | in\s(?:light|view)\sof | towards? )
+                         \s(?:this|these|so)(?:\s[\w-]+){0,3}
+                       | for\sthis\s(?:purpose|reason) | with\sthis\sin\smind | instead | in\scontrast ) ,?\s ((?:we|I|here|(?:in\s)?this\s(?:paper|work|study))\b)"
+        );
+        let bullet = regex!(
+            r"(?x) ^(?:(?:Our|The)\s(?:\w+\s){0,2}contributions\s[\w\s-]{1,50}:\s)? (?:(?:•|\(?(?:\d|i{1,3})\))\s)? (\p{Lu})"
+        );
+        let unmarked = aside.replace_all(sentence, "$1$2$3");
+        let openings = [bullet, sequence, signpost];
+        let whole =
+            openings.iter().fold(unmarked.into_owned(), |rest, opening| opening.replace(&rest, "$1").into_owned());
+        let whole = reopened(&whole, sentence);
+        let is_linked =
+            (link.is_match(&whole) && !regex!(r"(?i)^thus far").is_match(&whole)) || motive.is_match(&whole);
+        if !is_linked {
+            return Self { alone: whole, linked: None };
+        }
+        let alone = [link, motive, signpost]
+            .iter()
+            .fold(whole.clone(), |rest, opening| opening.replace(&rest, "$1").into_owned());
+        Self { alone: reopened(&alone, sentence), linked: Some(whole) }
+    }
+}
+
+/// The sentence without an opening "In this paper,", which a draft needs only once.
+pub fn without_frame(sentence: &str) -> Option<String> {
+    let frame = regex!(&format!(r"(?i)^(?:here|in (?:this|our|the (?:present|current)) {WORK})(?:, | (we |I ))"));
+    frame.is_match(sentence).then(|| reopened(&frame.replace(sentence, "$1"), sentence))
+}
+
+/// What is left of a sentence, with a capital if that had one. "mRNA" and "p53" keep their case.
+fn reopened(rest: &str, sentence: &str) -> String {
+    let needs_capital = regex!(r"^(?:a|\p{Ll}{2,})\b").is_match(rest) && !sentence.starts_with(char::is_lowercase);
+    if needs_capital { capitalise(rest) } else { rest.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_and_signposts_go() {
+        for (sentence, alone) in [
+            ("However, moss does not dry.", "Moss does not dry."),
+            ("Thus mRNA decays.", "mRNA decays."),
+            ("Finally, in Section~⟨ref⟩ we dry moss.", "We dry moss."),
+            ("Table 2 shows that moss may dry.", "Moss may dry."),
+            ("Moss dries (see Figs. 1B and S3; ⟨ref⟩) in days~(⟨ref⟩).", "Moss dries in days."),
+            ("To address this issue, we dry moss, as shown in Fig. 2.", "We dry moss."),
+            ("Our contributions are as follows: • We dry moss. 2.", "We dry moss."),
+            ("Our main result, Theorem 2, is tight.", "Our main result is tight."),
+            ("however , moss dries .", "moss dries ."),
+        ] {
+            assert_eq!(Trimmed::of(sentence).alone, alone);
+        }
+        assert_eq!(Trimmed::of("However, it lives (Table 1).").linked.unwrap(), "However, it lives.");
+        assert_eq!(without_frame("In this work we dry moss.").unwrap(), "We dry moss.");
+    }
+
+    #[test]
+    fn hedges_and_negations_stay() {
+        for sentence in [
+            "However fast it dries, it lives.",
+            "Thus far, no moss has died.",
+            "Table 2 suggests that moss dries.",
+            "Moss dries faster (not significant; Table 2).",
+            "Perhaps, moss dries.",
+            "With these settings, we dry moss.",
+            "In Table 2 and in no other, moss dries.",
+        ] {
+            assert_eq!(Trimmed::of(sentence), Trimmed { alone: sentence.into(), linked: None });
+        }
+    }
+}
