@@ -2,11 +2,12 @@
 
 from dataclasses import asdict, fields
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
 
-from .model import CGSum, Config
+from .model import PUBLISHED_SEARCH, CGSum, Config
 
 # The variant that the authors published. Their code has others, which are not implemented here.
 VARIANT = {
@@ -26,12 +27,16 @@ VARIANT = {
 
 def load(path: Path, overrides: dict[str, Any] | None = None) -> tuple[CGSum, dict[str, Any]]:
     """The model, and everything that the file holds."""
-    saved = torch.load(path, map_location="cpu", weights_only=True)
+    try:
+        saved = torch.load(path, map_location="cpu", weights_only=True)
+    except UnpicklingError:
+        raise SystemExit(f"{path} holds more than tensors and plain data, and so was not loaded") from None
     for key, expected in VARIANT.items():
         if saved["config"].get(key, expected) != expected:
             raise SystemExit(f"{path}: {key} is {saved['config'][key]!r}, and only {expected!r} is supported")
     known = {field.name: saved["config"][field.name] for field in fields(Config) if field.name in saved["config"]}
-    model = CGSum(Config(**known | (overrides or {})))
+    is_ours = "reads_shortlist" in known
+    model = CGSum(Config(**known | ({} if is_ours else PUBLISHED_SEARCH) | (overrides or {})))
     model.load_state_dict(saved["state_dict"])
     return model, saved
 

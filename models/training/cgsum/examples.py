@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from .model import Config
 PAD, UNKNOWN = 0, 1
 
 
-def count_words(records: list[dict[str, Any]], size: int) -> str:
+def count_words(records: Iterable[dict[str, Any]], size: int) -> str:
     """The text of a `vocab` file: the words that the most papers use."""
     counts = Counter(word for record in records for word in sorted({*record["input"]["source"], *record["target"]}))
     return "".join(f"{word}\t{n}\n" for word, n in [("[PAD]", 0), ("[UNK]", 0), *counts.most_common(size - 4)])

@@ -79,6 +79,8 @@ def write(graph: EncoderGraph | DecoderGraph, inputs: dict[str, tuple[int | str,
 
 def export(model: CGSum, vocab: Path, folder: Path) -> None:
     hidden, width = model.config.hidden_dim, 2 * model.config.hidden_dim
+    if len(vocab.read_bytes().splitlines()) < model.config.vocab_size - 2:
+        raise SystemExit(f"{vocab} is too short for a checkpoint of {model.config.vocab_size} words")
     folder.mkdir(parents=True, exist_ok=True)
     encoder: dict[str, tuple[int | str, ...]] = {
         "source": ("tokens",),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -32,6 +32,17 @@ class Config:
     constant_weight: float = 1.0
     l_s: int = 75
     reads_shortlist: bool = False
+
+
+# How the authors' test script decodes. Their checkpoints hold the settings of training, which have no ROUGE credit.
+PUBLISHED_SEARCH: dict[str, Any] = {
+    "max_graph_enc_steps": 300,
+    "max_dec_steps": 200,
+    "beam_size": 5,
+    "trigram_blocking": True,
+    "constant_weight": 1.0,
+}
+PUBLISHED = Config(vocab_size=50000, emb_dim=128, hidden_dim=256, max_enc_steps=500, **PUBLISHED_SEARCH)
 
 
 class Memory(NamedTuple):

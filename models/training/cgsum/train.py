@@ -8,7 +8,8 @@ import argparse
 import json
 import multiprocessing
 import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from ..teacher import Teacher
 from . import checkpoint
 from .examples import Example, batches, count_words, read_words
 from .loss import losses
-from .model import CGSum, Config
+from .model import PUBLISHED, CGSum, Config
 
 BATCH = 8
 LEARNING_RATE = 3e-3
@@ -76,30 +77,37 @@ class Run:
             print(json.dumps(progress | {"validation": total / len(self.validation)}), flush=True)
 
 
-def untrained(records: list[dict[str, Any]], vocab: Path) -> CGSum:
-    vocab.write_text(count_words(records, Config.vocab_size), encoding="utf-8")
-    words = read_words(vocab.read_text(encoding="utf-8"), Config.vocab_size)
-    model = CGSum(Config(vocab_size=len(words), reads_shortlist=True))
-    size = min(Config.emb_dim, len(words))
-    vectors = torch.from_numpy(Teacher().word_vectors(list(words), size))
-    model.encoder.embedding.weight.data[:, :size] = EMBEDDING_SCALE * vectors
+def records(files: list[Path]) -> Iterator[dict[str, Any]]:
+    """One at a time, since SSN's do not fit in memory as text."""
+    return (record for record in read_examples(files) if record["input"]["source"])
+
+
+def untrained(config: Config, files: list[Path], vocab: Path) -> CGSum:
+    vocab.write_text(count_words(records(files), config.vocab_size), encoding="utf-8")
+    words = read_words(vocab.read_text(encoding="utf-8"), config.vocab_size)
+    model = CGSum(replace(config, vocab_size=len(words)))
+    # SSN is large enough to learn its words from, as the authors do.
+    if config.reads_shortlist:
+        size = min(config.emb_dim, len(words))
+        vectors = torch.from_numpy(Teacher().word_vectors(list(words), size))
+        model.encoder.embedding.weight.data[:, :size] = EMBEDDING_SCALE * vectors
     return model
 
 
-def train(folder: Path, train_files: list[Path], validation_files: list[Path], minutes: float, workers: int) -> None:
+def train(
+    folder: Path, config: Config, train_files: list[Path], validation_files: list[Path], minutes: float, workers: int
+) -> None:
+    torch.set_flush_denormal(True)
+    torch.set_num_threads(1)
     torch.manual_seed(SEED)
-    records, held_out = (
-        [record for record in read_examples(files) if record["input"]["source"]]
-        for files in (train_files, validation_files)
-    )
     folder.mkdir(parents=True, exist_ok=True)
     path, vocab = folder / "checkpoint.pt", folder / "vocab"
-    model, saved = checkpoint.load(path) if path.exists() else (untrained(records, vocab), {})
+    model, saved = checkpoint.load(path) if path.exists() else (untrained(config, train_files, vocab), {})
     words = read_words(vocab.read_text(encoding="utf-8"), model.config.vocab_size)
     examples, validation = (
-        [Example.of(record, words, model.config) for record in part] for part in (records, held_out)
+        [Example.of(record, words, model.config) for record in records(files)]
+        for files in (train_files, validation_files)
     )
-    del records, held_out
     progress = multiprocessing.Array("d", list(saved.get("progress", {"steps": 0, "minutes": 0}).values()))
     on_gpu = torch.cuda.is_available()
     run = Run(model.cuda() if on_gpu else model.share_memory(), examples, validation, folder, minutes, progress)
@@ -119,10 +127,11 @@ def main() -> None:
     parser.add_argument("--validation", type=Path, nargs="+", required=True)
     parser.add_argument("--minutes", type=float, required=True)
     parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--ssn", action="store_true", help="the examples are SSN's, and the sizes the published ones")
+    parser.add_argument("--set", type=json.loads, default={}, metavar="JSON", help="other sizes for a new model")
     args = parser.parse_args()
-    torch.set_flush_denormal(True)
-    torch.set_num_threads(1)
-    train(args.folder, args.train, args.validation, args.minutes, args.workers)
+    config = replace(PUBLISHED if args.ssn else Config(reads_shortlist=True), **args.set)
+    train(args.folder, config, args.train, args.validation, args.minutes, args.workers)
 
 
 if __name__ == "__main__":
