@@ -1,5 +1,6 @@
 //! Tests of the built program, used as an author or an editor would. Those in `real` are run by `.ci/run`.
 
+mod abstracts;
 mod cases;
 mod check;
 mod client;

@@ -14,6 +14,8 @@ pub struct Project {
     pub outer: TempDir,
     pub folder: PathBuf,
     pub environment: Vec<(String, String)>,
+    /// Global options for every command.
+    pub options: Vec<String>,
 }
 
 impl Project {
@@ -24,6 +26,7 @@ impl Project {
             folder: dunce::canonicalize(outer.path()).unwrap().join("my thèse"),
             outer,
             environment: Vec::new(),
+            options: Vec::new(),
         };
         // The search for a root stops at the top of a repository.
         fs::create_dir_all(project.path(".git")).unwrap();
@@ -64,7 +67,7 @@ impl Project {
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_citance"));
         command.current_dir(&self.folder).env("CITANCE_HOME", Path::new(REPOSITORY).join("target/test-home"));
-        command.envs(self.environment.clone());
+        command.envs(self.environment.clone()).args(&self.options);
         command.arg("--graph").arg(self.outer.path().join("graph.sqlite"));
         command
     }
