@@ -33,8 +33,8 @@ ANAPHOR = re.compile(
     r"(?!.{0,12}\bthis (?:\S+ ){0,3}?(?:paper|work|study|article|trial|research|report|note|review|project|manuscript))"
     r"(?!it .{0,50}\b(?:that|to|whether|how)\b)"
     r"(?:(?:\w+ )?(?:this|these|such)|it|its|they|their|he|she|those|both|the (?:latter|former)|another|however|but"
-    r"|thus|therefore|hence|moreover|furthermore|instead|also|in (?:contrast|addition,)|for (?:example|instance))"
-    r"(?!\w)",
+    r"|thus|therefore|hence|moreover|furthermore|instead|also|in (?:contrast|addition,)|for (?:example|instance)"
+    r"|[^;]{1,80}, however,)(?!\w)",
     re.IGNORECASE,
 )
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")

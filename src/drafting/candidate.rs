@@ -109,7 +109,7 @@ impl<'a> Reading<'a> {
             }
             // Without its citation and among the authors' findings, another's would pass for theirs.
             Stance::Impersonal if sentence.cites => None,
-            Stance::Announces if place < MIDDLE || self.turn == Some(number) => Some(Step::Approach),
+            Stance::Announces if place < MIDDLE || self.turn.is_none_or(|turn| turn == number) => Some(Step::Approach),
             Stance::Reports if place < OPENING => Some(Step::Approach),
             _ => Some(Step::Outcome),
         }

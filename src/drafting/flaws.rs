@@ -16,13 +16,20 @@ pub fn of_next(plan: &Plan, next: &Candidate, overlap: f32) -> f32 {
     let name_is_unknown = next.names.iter().any(|(name, is_explained)| !is_explained && !is_named(name));
     let subject_is_unknown = !next.presumes.is_empty() && !is_linked && !has_subject();
     let restates_the_work = announcements().any(|said| said.is_out_of_time != next.is_out_of_time);
+    let reached = plan.said().last().map(|said| said.step);
+    let passes = |step| reached <= Some(step) && step < next.step;
+    let skips = |step| passes(step) && reached != Some(step);
+    let states_no_gap = passes(Step::Problem) && !plan.said().any(|said| said.states_a_gap);
     let opens_with_a_link = is_first && next.markup.linked.is_some();
     let opens_in_the_middle = if is_first { beyond(next.place, 0.1) } else { 0.0 };
     total([
         (work_is_unknown.into(), 3.0),
         (name_is_unknown.into(), 2.0),
+        (skips(Step::Problem).into(), 1.5),
+        (states_no_gap.into(), 0.5),
+        (skips(Step::Approach).into(), 1.0),
         (subject_is_unknown.into(), 1.5),
-        (restates_the_work.into(), 1.2),
+        (restates_the_work.into(), 2.0),
         (announcements().count() as f32, 0.4),
         (next.is_out_of_time.into(), if plan.has_own_work() { 0.3 } else { 0.8 }),
         (opens_with_a_link.into(), 1.0),
@@ -35,18 +42,10 @@ pub fn of_next(plan: &Plan, next: &Candidate, overlap: f32) -> f32 {
 /// The price of stopping here.
 pub fn of_whole(plan: &Plan) -> f32 {
     let words_of = |step| plan.said().filter(|said| said.step == step).map(|said| said.words).sum::<usize>() as f32;
-    let lacks = |step| f32::from(words_of(step) == 0.0);
-    let lacks_a_gap = !plan.said().any(|said| said.states_a_gap);
+    let lacks_an_outcome = words_of(Step::Outcome) == 0.0;
     let preamble = words_of(Step::Problem) / plan.words as f32;
     let off_length = plan.words.abs_diff(plan.wanted_words) as f32 / plan.wanted_words as f32;
-    total([
-        (lacks(Step::Problem), 2.0),
-        (lacks_a_gap.into(), 0.7),
-        (lacks(Step::Approach), 1.0),
-        (lacks(Step::Outcome), 2.0),
-        (beyond(preamble, 0.4), 5.0),
-        (off_length, 5.0),
-    ])
+    total([(lacks_an_outcome.into(), 3.0), (beyond(preamble, 0.4), 5.0), (off_length, 5.0)])
 }
 
 fn beyond(value: f32, harmless: f32) -> f32 {

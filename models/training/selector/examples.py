@@ -35,10 +35,10 @@ class Example:
         token_words = paper["pair_words"][token_pairs, 1]
         word_counts, pair_counts = counts(said, len(paper["words"])), counts(paired, len(paper["pairs"]))
 
-        def shared(tokens: Integers, gold: Integers, weights: Any = 1) -> Any:  # noqa: ANN401
+        def shared(tokens: Integers, gold: Integers) -> NDArray[Any]:
             """How many of each sentence's words or pairs a text with these counts has."""
             _, own, repeats = np.unique(sentences * len(gold) + tokens, return_inverse=True, return_counts=True)
-            return np.bincount(sentences, np.minimum(1, gold[tokens] / repeats[own]) * weights, len(paper["parts"]))
+            return np.bincount(sentences, np.minimum(1, gold[tokens] / repeats[own]), len(paper["parts"]))
 
         lengths = np.bincount(sentences, minlength=len(paper["parts"]))
         overlap = shared(token_words, word_counts.sum(0)) + 2 * shared(token_pairs, pair_counts.sum(0))

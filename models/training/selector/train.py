@@ -4,6 +4,7 @@ import argparse
 import random
 import warnings
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -85,9 +86,10 @@ def export(model: Selector, vocabularies: dict[str, Vocabulary], example: Exampl
     for field, vocabulary in vocabularies.items():
         for node in exported.graph.node:
             node.input[:] = [f"{field}_known" if name == field else name for name in node.input]
-        table = {"keys_int64s": list(vocabulary.rows), "values_int64s": list(vocabulary.rows.values())}
-        look_up = helper.make_node("LabelEncoder", [field], [f"{field}_known"], None, None, "ai.onnx.ml", **table)
-        look_up.attribute.append(helper.make_attribute("default_int64", 0))
+        table: dict[str, Any] = {"keys_int64s": [*vocabulary.rows], "values_int64s": [*vocabulary.rows.values()]}
+        look_up = helper.make_node(
+            "LabelEncoder", [field], [f"{field}_known"], domain="ai.onnx.ml", default_int64=0, **table
+        )
         exported.graph.node.insert(0, look_up)
     exported.opset_import.append(helper.make_opsetid("ai.onnx.ml", 2))
     onnx.checker.check_model(exported, full_check=True)

@@ -77,7 +77,7 @@ pub fn leans_on_previous(text: &str) -> bool {
                    | the\s(?:reason|idea|key\sidea|rest|remaining|same|other|two|three|resulting|result\sis)
                    | as\sa\s(?:consequence|corollary|by-?product) )\b
               | ^(?:(?:in|for|as|at|on)\s)?(?:the|our|a)\s(?:first|second|third|last|final|next|other)\b
-              | \bthe\s(?:latter|former)\b"
+              | \bthe\s(?:latter|former)\b | ^[^;:]{1,60},\s(?:however|for\sexample|for\sinstance|in\sturn|on\sthe\sother\shand),"
     );
     let pronoun =
         regex!(r"(?i)^(?:\S+ ){0,4}(?:they|them)\b|^(?:\S+ ){0,2}(?:it|its|their)\b|^[^,]{0,30}, (?:it|they)\b");

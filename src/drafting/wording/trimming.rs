@@ -2,6 +2,8 @@
 //!
 //! They read plain text and markup alike. In both, a cross-reference stands as `⟨ref⟩`.
 
+use regex::Regex;
+
 use super::WORK;
 use crate::text::{capitalise, regex};
 
@@ -23,65 +25,90 @@ pub struct Trimmed {
 
 impl Trimmed {
     pub fn of(sentence: &str) -> Self {
-        // A bracket or a phrase that only points, and the number of a list's next item.
-        let aside = regex!(&format!(
-            r"(?xi) [\s~]* \( (?: (?:see|also|cf\.|e\.g\.|in|and|[\s~,;])* {LABEL} )+ (?:\sfor\s(?:more\s|further\s)?details)? \)
-                  | ,?\sas\s(?:shown|seen|described|discussed|illustrated)\sin\s{LABEL} (\.$)
-                  | (\bresult),\s{LABEL}, | (\p{{Ll}}\.)\s\d\.$"
-        ));
-        let signpost = regex!(&format!(
-            r"(?xi) ^(?: (?:in|as\s(?:shown|seen|described|discussed|illustrated)\sin) \s (?:{LABEL}|this\s(?:(?:sub)?section|chapter))
-                         (?:\s?,\s|\s(we\s|I\s))
-                       | {LABEL} \sshows?\sthat\s
-                       | as\s(?:mentioned|noted|discussed|described)\s(?:above|earlier|before),\s )"
-        ));
-        let sequence = regex!(
-            r"(?xi) ^(?: (?:first|second|third|fourth|last)(?:ly)? | finally | next | then | also | besides | further | indeed | in\sfact
-                       | in\s(?:conclusion|summary|short|sum) | to\s(?:conclude|summari[sz]e|sum\sup) ) \s?,\s"
-        );
-        let link = regex!(
-            r"(?xi) ^(?: (?: however | nevertheless | nonetheless | unfortunately | additionally | in\saddition | similarly | likewise
-                           | consequently | accordingly | as\sa\sresult | to\sthis\send | (?:more\s)?(?:specifically|precisely)
-                           | in\sparticular ) \s?,
-                       | (?:thus|therefore|hence|moreover|furthermore) (?:\s?,)? ) \s"
-        );
-        // Only before the authors' own step, which is as true without its motive.
-        let motive = regex!(
-            r"(?xi) ^(?: (?: to\s(?:address|overcome|tackle|solve|resolve|fill|bridge|close|answer|remedy|mitigate|alleviate|achieve|test|do)
-                           | (?:motivated|inspired)\sby | (?:building|based)\s(?:up)?on | in\s(?:light|view)\sof | towards? )
-                         \s(?:this|these|so)(?:\s[\w-]+){0,3}
-                       | for\sthis\s(?:purpose|reason) | with\sthis\sin\smind | instead | in\scontrast ) ,?\s ((?:we|I|here|(?:in\s)?this\s(?:paper|work|study))\b)"
-        );
-        let bullet = regex!(
-            r"(?x) ^(?:(?:Our|The)\s(?:\w+\s){0,2}contributions\s[\w\s-]{1,50}:\s)? (?:(?:•|\(?(?:\d|i{1,3})\))\s)? (\p{Lu})"
-        );
-        let unmarked = aside.replace_all(sentence, "$1$2$3");
-        let openings = [bullet, sequence, signpost];
-        let whole =
-            openings.iter().fold(unmarked.into_owned(), |rest, opening| opening.replace(&rest, "$1").into_owned());
-        let whole = reopened(&whole, sentence);
-        let is_linked =
-            (link.is_match(&whole) && !regex!(r"(?i)^thus far").is_match(&whole)) || motive.is_match(&whole);
-        if !is_linked {
+        let whole = without(sentence, &[aside(), bullet(), sequence(), signpost()]);
+        let is_of_time = regex!(r"(?i)^thus far").is_match(&whole);
+        let links = [link(), inner_link(), motive()];
+        if is_of_time || !links.iter().any(|link| link.is_match(&whole)) {
             return Self { alone: whole, linked: None };
         }
-        let alone = [link, motive, signpost]
-            .iter()
-            .fold(whole.clone(), |rest, opening| opening.replace(&rest, "$1").into_owned());
-        Self { alone: reopened(&alone, sentence), linked: Some(whole) }
+        Self { alone: without(&without(&whole, &links), &[signpost()]), linked: Some(whole) }
     }
 }
 
 /// The sentence without an opening "In this paper,", which a draft needs only once.
 pub fn without_frame(sentence: &str) -> Option<String> {
     let frame = regex!(&format!(r"(?i)^(?:here|in (?:this|our|the (?:present|current)) {WORK})(?:, | (we |I ))"));
-    frame.is_match(sentence).then(|| reopened(&frame.replace(sentence, "$1"), sentence))
+    frame.is_match(sentence).then(|| without(sentence, &[frame]))
 }
 
-/// What is left of a sentence, with a capital if that had one. "mRNA" and "p53" keep their case.
-fn reopened(rest: &str, sentence: &str) -> String {
-    let needs_capital = regex!(r"^(?:a|\p{Ll}{2,})\b").is_match(rest) && !sentence.starts_with(char::is_lowercase);
-    if needs_capital { capitalise(rest) } else { rest.to_owned() }
+/// Deletes what each pattern matches, but for its groups. The rest opens with a capital if the sentence did.
+fn without(sentence: &str, patterns: &[&Regex]) -> String {
+    let rest = patterns.iter().fold(sentence.to_owned(), |rest, pattern| pattern.replace_all(&rest, "$1$2$3").into());
+    // "mRNA" and "p53" keep their case.
+    let needs_capital = regex!(r"^(?:a|\p{Ll}{2,})\b").is_match(&rest) && !sentence.starts_with(char::is_lowercase);
+    if needs_capital { capitalise(&rest) } else { rest }
+}
+
+/// A bracket or a phrase that only points, or the number of a list's next item.
+fn aside() -> &'static Regex {
+    regex!(&format!(
+        r"(?xi) [\s~]* \( (?: (?:see|also|cf\.|e\.g\.|in|and|[\s~,;])* {LABEL} )+ (?:\sfor\s(?:more\s|further\s)?details)? \)
+              | ,?\sas\s(?:shown|seen|described|discussed|illustrated)\sin\s{LABEL} (\.$)
+              | (\bresult),\s{LABEL}, | (\p{{Ll}}\.)\s\d\.$"
+    ))
+}
+
+/// What opens an item of a list.
+fn bullet() -> &'static Regex {
+    regex!(
+        r"(?x) ^(?:(?:Our|The)\s(?:\w+\s){0,2}contributions\s[\w\s-]{1,50}:\s)? (?:(?:•|\(?(?:\d|i{1,3})\))\s)? (\p{Lu})"
+    )
+}
+
+/// "Finally,"
+fn sequence() -> &'static Regex {
+    regex!(
+        r"(?xi) ^(?: (?:first|second|third|fourth|last)(?:ly)? | finally | next | then | also | besides | further | indeed | in\sfact
+                   | in\s(?:conclusion|summary|short|sum) | to\s(?:conclude|summari[sz]e|sum\sup) ) \s?,\s"
+    )
+}
+
+/// "In Section 3,"
+fn signpost() -> &'static Regex {
+    regex!(&format!(
+        r"(?xi) ^(?: (?:in|as\s(?:shown|seen|described|discussed|illustrated)\sin) \s (?:{LABEL}|this\s(?:(?:sub)?section|chapter))
+                     (?:\s?,\s|\s(we\s|I\s))
+                   | {LABEL} \sshows?\sthat\s
+                   | as\s(?:mentioned|noted|discussed|described)\s(?:above|earlier|before),\s )"
+    ))
+}
+
+/// "However,"
+fn link() -> &'static Regex {
+    regex!(
+        r"(?xi) ^(?: (?: however | nevertheless | nonetheless | unfortunately | additionally | in\saddition | similarly | likewise
+                       | consequently | accordingly | as\sa\sresult | to\sthis\send | (?:more\s)?(?:specifically|precisely)
+                       | in\sparticular ) \s?,
+                   | (?:thus|therefore|hence|moreover|furthermore) (?:\s?,)? ) \s"
+    )
+}
+
+/// "To address this issue,". Only before the authors' own step, which is as true without its motive.
+fn motive() -> &'static Regex {
+    regex!(
+        r"(?xi) ^(?: (?: to\s(?:address|overcome|tackle|solve|resolve|fill|bridge|close|answer|remedy|mitigate|alleviate|achieve|test|do)
+                       | (?:motivated|inspired)\sby | (?:building|based)\s(?:up)?on | in\s(?:light|view)\sof | towards? )
+                     \s(?:this|these|so)(?:\s[\w-]+){0,3}
+                   | for\sthis\s(?:purpose|reason) | with\sthis\sin\smind | instead | in\scontrast ) ,?\s ((?:we|I|here|(?:in\s)?this\s(?:paper|work|study))\b)"
+    )
+}
+
+/// "In summer, however, moss", "Moss can, however, dry", "We therefore".
+fn inner_link() -> &'static Regex {
+    regex!(
+        r"(?x) ^((?:In|On|At|For|With|When|If|To)\s[^,;]{1,80},)\s(?:however|therefore),
+             | ^([^,;]{1,80}),\s(?:however|therefore), | ^((?:Here,?\sw|W)e)\s(?:therefore|thus)\b"
+    )
 }
 
 #[cfg(test)]
@@ -99,6 +126,8 @@ mod tests {
             ("To address this issue, we dry moss, as shown in Fig. 2.", "We dry moss."),
             ("Our contributions are as follows: • We dry moss. 2.", "We dry moss."),
             ("Our main result, Theorem 2, is tight.", "Our main result is tight."),
+            ("Moss can, however, dry.", "Moss can dry."),
+            ("In summer, however, moss dries.", "In summer, moss dries."),
             ("however , moss dries .", "moss dries ."),
         ] {
             assert_eq!(Trimmed::of(sentence).alone, alone);

@@ -17,8 +17,7 @@ pub fn slot(manuscript: &Manuscript) -> Slot {
     let Some(predecessor) = &manuscript.landmarks.predecessor else {
         return before(&manuscript.root.whole(), BEGIN, END);
     };
-    let class = live(manuscript, regex!(r"(?m)^[^%\n]*\\documentclass\s*(?:\[[^\]]*\])?\s*\{(?:[^{}]*/)?([^{}]*)\}"));
-    let class = class.as_ref().map_or("", Span::text);
+    let class = manuscript.classes.first().and_then(|class| class.rsplit('/').next()).unwrap_or_default();
     let title = Some(predecessor).filter(|span| span.text() == "\\maketitle");
     let title_page = || live(manuscript, regex!(r"(?m)^[^%\n]*(\\end\{titlepage\})")).filter(|_| title.is_none());
     let front_matter = live(manuscript, regex!(r"(?m)^[^%\n]*(\\end\{frontmatter\})"));
