@@ -23,6 +23,8 @@ struct Cursor<'a> {
     at: usize,
     /// The start of the field being read.
     field: usize,
+    /// The first `%` that was stepped over.
+    comment: Option<usize>,
 }
 
 enum Piece<'a> {
@@ -32,7 +34,7 @@ enum Piece<'a> {
 
 impl<'a> Cursor<'a> {
     fn new(text: &'a str, at: usize) -> Self {
-        Self { text, at, field: at }
+        Self { text, at, field: at, comment: None }
     }
 
     /// The next byte that is neither space nor comment.
@@ -40,7 +42,10 @@ impl<'a> Cursor<'a> {
         loop {
             self.take_while(char::is_whitespace);
             match self.text.as_bytes().get(self.at) {
-                Some(b'%') => self.take_while(|c| c != '\n' && c != '\r'),
+                Some(b'%') => {
+                    self.comment.get_or_insert(self.at);
+                    self.take_while(|c| c != '\n' && c != '\r')
+                }
                 next => return next.copied(),
             };
         }
@@ -228,7 +233,8 @@ fn scan_entry(
         let length = text[at..].split(char::is_whitespace).next().map_or(0, str::len);
         index.report(at..at + length, message, number);
     }
-    if number.is_some() {
+    if let Some(number) = number {
+        index.comments.extend(cursor.comment.filter(|_| !is_commented).map(|at| (at, number)));
         index.records.push(Record { whole: start..end, ..record });
     }
     end

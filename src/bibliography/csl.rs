@@ -119,6 +119,9 @@ fn fields(item: &Value) -> Fields {
     let names = [
         ("title", "title"),
         ("container-title", "journal"),
+        ("event-title", "eventtitle"),
+        ("event", "eventtitle"),
+        ("status", "pubstate"),
         ("publisher", "publisher"),
         ("DOI", "doi"),
         ("doi", "doi"),
@@ -142,7 +145,8 @@ fn fields(item: &Value) -> Fields {
             let parts = [&name["non-dropping-particle"], &name["family"], &name["literal"], name]
                 .into_iter()
                 .filter_map(text_of);
-            format!("{{{}}}", parts.map(|part| part.replace(['{', '}', '\\'], "")).join(" "))
+            let braced = |part: String| format!("{{{}}}", part.replace(['{', '}', '\\'], ""));
+            [parts.collect_vec().join(" ")].into_iter().chain(text_of(&name["given"])).map(braced).join(", ")
         };
         let people = item[role].as_array().map_or(std::slice::from_ref(&item[role]), Vec::as_slice);
         fields.add(role, people.iter().filter(|name| !name.is_null()).map(family).join(" and "));

@@ -17,6 +17,8 @@ pub struct Index {
     pub(super) strings: HashMap<String, Range<usize>>,
     /// Each with the number of the record that it is in.
     pub(super) problems: Vec<(Problem, Option<usize>)>,
+    /// Where the first `%` between the fields of a record is, and that record's number.
+    pub(super) comments: Vec<(usize, usize)>,
     /// Whether BibTeX would be the one to look keys up in it. LaTeX itself minds their case.
     pub(super) ignores_case: bool,
     pub(super) is_partial: bool,
@@ -63,6 +65,7 @@ impl Index {
             records: Vec::new(),
             strings: HashMap::new(),
             problems: Vec::new(),
+            comments: Vec::new(),
             ignores_case: false,
             is_partial: false,
             by_key: Vec::new(),

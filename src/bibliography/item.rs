@@ -22,9 +22,9 @@ fn fields(blocks: &[String]) -> Fields {
     let is_only_a_year = |block: &&String| regex!(r"^\(?\d{4}[a-z]?\)?\.?$").is_match(block);
     let mut described = blocks.iter().filter(|block| !is_only_a_year(block)).map(String::as_str);
     // Without `\newblock`, the title is what is in quotes, or else the sentence after the authors.
-    let unblocked =
-        regex!(r#"^(.*?)[“"]([^”"]+)[”"](.*)|^(.*?(?:\w\w|\)))[.:] (?:\d{4}[a-z]?\. )?(.+?)[.?](?: (.*))?$"#)
-            .captures(&whole);
+    let vancouver = regex!(r"^([^.]+ \p{Lu}{1,3}(?:, et al)?)\. (.+?)[.?] (.*\d{4}[^;.]*;.*)$");
+    let usual = regex!(r#"^(.*?)[“"]([^”"]+)[”"](.*)|^(.*?(?:\w\w|\)))[.:] (?:\d{4}[a-z]?\. )?(.+?)[.?](?: (.*))?$"#);
+    let unblocked = vancouver.captures(&whole).or_else(|| usual.captures(&whole));
     let (authors, title, venue) = match (blocks.len(), unblocked) {
         (1, Some(parts)) => {
             let mut parts = parts.iter().skip(1).flatten().map(|part| &whole[part.range()]);

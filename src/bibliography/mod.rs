@@ -24,6 +24,7 @@ pub use entry::Entry;
 pub use identifier::Identifier;
 pub use index::{Index, Record};
 pub use kind::{Kind, is_preprint_server};
+pub use names::{spelling, without_initials};
 
 use crate::manuscript::{Backend, Item};
 use crate::text::{Problem, Span};
@@ -152,6 +153,16 @@ impl Bibliography {
                 .problems
                 .iter()
                 .map(|(problem, at)| (problem, at.map(|at| Found { index, record: &index.records[at] })))
+        })
+    }
+
+    /// The entries that have a `%` between their fields, each with its place.
+    pub fn inner_comments(&self) -> impl Iterator<Item = (Span, Found<'_>)> {
+        self.indexes.iter().flat_map(|index| {
+            let placed = |&(at, number): &(usize, usize)| {
+                (index.source.span(at..at + 1), Found { index, record: &index.records[number] })
+            };
+            index.comments.iter().map(placed)
         })
     }
 

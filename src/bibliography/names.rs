@@ -3,19 +3,34 @@
 use itertools::Itertools;
 
 use crate::manuscript::plain_text;
+use crate::text::{fold, regex};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name {
     /// With its particles: "van der Berg".
     pub family: String,
+    /// An institution has none.
+    pub has_given_name: bool,
 }
 
 /// The names, and whether there are others that the list leaves out.
 pub fn parse(list: &str) -> (Vec<Name>, bool) {
-    let words = split_outside_braces(list, |c| c.is_whitespace() || c == '~');
+    let list = regex!(r"(?:,|\s+and)?\s+\{?et[ ~]al\.?\}?\s*$").replace(list, " and others");
+    let words = split_outside_braces(&list, |c| c.is_whitespace() || c == '~');
     let names = words.split(|word| word.eq_ignore_ascii_case("and")).filter(|words| !words.is_empty());
     let (others, names): (Vec<_>, Vec<_>) = names.partition(|words| *words == ["others"]);
-    (names.into_iter().map(|words| Name { family: plain_text(&family(words)) }).collect(), !others.is_empty())
+    let name = |words: &[&str]| Name { family: plain_text(&family(words)), has_given_name: words.len() > 1 };
+    (names.into_iter().map(name).collect(), !others.is_empty())
+}
+
+/// "White" of PubMed's "White MT".
+pub fn without_initials(name: &str) -> &str {
+    regex!(r"^(.*\p{Ll}\S*) (?:\p{Lu}\.?){1,3}$").captures(name).map_or(name, |parts| parts.extract::<1>().1[0])
+}
+
+/// The form in which names are compared. "Müller" is also written "Mueller".
+pub fn spelling(name: &str) -> String {
+    fold(name).replace("ue", "u").replace("oe", "o").replace("ae", "a")
 }
 
 fn family(words: &[&str]) -> String {
@@ -28,6 +43,9 @@ fn family(words: &[&str]) -> String {
     }
     if parts.len() > 1 {
         return parts[0].to_owned();
+    }
+    if without_initials(&whole) != whole && !regex!(r" (?:II|III|IV)$").is_match(&whole) {
+        return without_initials(&whole).to_owned();
     }
     let is_particle = |word: &&str| {
         (!word.starts_with('{') || word.starts_with("{\\")) && plain_text(word).starts_with(char::is_lowercase)
@@ -52,11 +70,11 @@ mod tests {
 
     #[test]
     fn every_form_gives_its_family_name() {
-        let list = r"Ina van der Berg AND de la Pe\~na, Jr., Luis and {Moss and Fern Society} and J.~R. {\O}rn and given=Ana, family=Vale and others";
+        let list = r"Ina van der Berg AND de la Pe\~na, Jr., Luis and {Moss and Fern Society} and J.~R. {\O}rn and given=Ana, family=Vale and White MT et al.";
         let (names, has_more) = parse(list);
         assert_eq!(
             names.iter().map(|name| &name.family).join("|"),
-            "van der Berg|de la Peña|Moss and Fern Society|Ørn|Vale"
+            "van der Berg|de la Peña|Moss and Fern Society|Ørn|Vale|White"
         );
         assert!(has_more);
     }

@@ -79,11 +79,13 @@ fn a_bibitem_gives_its_fields_away_by_its_layout() {
           \bibitem[{Vale et~al.(2019)}]{a} Ina Vale, Jo Lind, and B.~Okoro. \newblock 2019a. \newblock Moss on roofs. \newblock In {\em Roof Days}, pages 1--9.
           \bibitem{b} I.~Vale and J.~Lind, ``Dry moss,'' \emph{Roof Letters}, 2020.
           \bibitem{c} Vale, I. (2021). Wet moss. Roof Press.
+          \bibitem{d} Vale I, Lind J. Cold moss. Roof Lett. 2022;4:1-9.
           \end{thebibliography} Not a reference.",
     );
     let bibliography = Bibliography::new(Vec::new(), &manuscript.references.items, Backend::Bibtex);
     assert_eq!(describe(&bibliography, "a"), "Vale et al. | 2019 | Moss on roofs | Roof Days");
     assert_eq!(describe(&bibliography, "b"), "Vale and Lind | 2020 | Dry moss | Roof Letters");
     assert_eq!(describe(&bibliography, "c"), "Vale | 2021 | Wet moss | Roof Press");
+    assert!(describe(&bibliography, "d").starts_with("Vale and Lind | 2022 | Cold moss"));
     assert!(bibliography.find("A").is_none());
 }

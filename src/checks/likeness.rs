@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::bibliography::spelling;
 use crate::text::{content_stems, fold, fold_unspaced, regex};
 
 /// The Jaro likeness from which two words are spellings of one.
@@ -23,12 +24,12 @@ pub fn titles_differ(a: &str, b: &str) -> bool {
 
 /// Whether some part of the family name is some part of the full name.
 pub fn is_name_of(family: &str, full_name: &str) -> bool {
-    let (parts, letters) = (fold(full_name), fold_unspaced(full_name));
+    let (parts, letters) = (spelling(full_name), fold_unspaced(full_name));
     let is_in_it = |part: &str| {
         parts.split(' ').any(|own| own == part || strsim::jaro(own, part) >= SAME_WORD)
             || (part.len() > 3 && letters.contains(part))
     };
-    !letters.is_ascii() || !fold(family).is_ascii() || fold(family).split(' ').any(is_in_it)
+    !letters.is_ascii() || !fold(family).is_ascii() || spelling(family).split(' ').any(is_in_it)
 }
 
 /// Whether they share no telling word, and neither has an abbreviation that could stand for the other.
@@ -37,6 +38,8 @@ pub fn venues_differ(a: &str, b: &str) -> bool {
     let series = regex!(
         r"(?i)lecture notes|\bLN[A-Z]{2}\b|\bPMLR\b|proc\S* (?:of )?mach\S* learn\S* res|\bseries\b|CEUR|LIPIcs|communications in computer"
     );
+    // These are not made of the initials of the names that they stand for.
+    let nickname = regex!(r"\b(?:WMT|WWW|SIG[A-Z]{2,}|CHI|SemEval|SODA|FOCS|STOC|Eurographics|Interspeech|Oakland)\b");
     let [ours, theirs] = [a, b].map(telling_words);
     let abbreviates = |short: &[String], long: &str| {
         short.iter().any(|word| {
@@ -51,7 +54,7 @@ pub fn venues_differ(a: &str, b: &str) -> bool {
         })
     };
     let may_agree = |a: &str, words: &[String], b: &str| {
-        words.is_empty() || series.is_match(a) || abbreviates(words, b) || has_acronym_of(a, b)
+        words.is_empty() || series.is_match(a) || nickname.is_match(a) || abbreviates(words, b) || has_acronym_of(a, b)
     };
     !may_agree(a, &ours, b) && !may_agree(b, &theirs, a)
 }
@@ -78,9 +81,14 @@ mod tests {
 
     #[test]
     fn a_name_survives_accents_particles_and_order() {
-        for (family, full) in
-            [("Mueller", "Ina Müller"), ("van der Berg", "Berg, I."), ("Okoro-Lind", "B. Okoro"), ("Li", "Li Chen")]
-        {
+        for (family, full) in [
+            ("Mueller", "Ina Müller"),
+            ("van der Berg", "Berg, I."),
+            ("Okoro-Lind", "B. Okoro"),
+            ("Li", "Li Chen"),
+            ("Jaeger", "Ina Jäger"),
+            ("Jørgensen", "P. Joergensen"),
+        ] {
             assert!(is_name_of(family, full), "{family}");
         }
         assert!(!is_name_of("Vale", "Ina Müller") && !is_name_of("Li", "Jo Lind"));
@@ -92,6 +100,7 @@ mod tests {
             ("J. Mach. Learn. Res.", "Journal of Machine Learning Research"),
             ("JMLR", "Journal of Machine Learning Research"),
             ("NIPS", "NeurIPS"),
+            ("Proc. WWW", "The Web Conference"),
             ("Proc. of NeurIPS 2019", "Advances in Neural Information Processing Systems 32"),
             ("PNAS", "Proceedings of the National Academy of Sciences"),
             ("ECCV", "Lecture Notes in Computer Science"),

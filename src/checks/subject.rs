@@ -53,6 +53,11 @@ impl<'a> Subject<'a> {
         self.places.contains_key(&entry.identity())
     }
 
+    /// Whether two entries can end up in one list of references. Where chapters have their own, two files may never meet.
+    pub fn may_meet(&self, a: Found, b: Found) -> bool {
+        self.manuscript.references.lists <= 1 || a.path() == b.path()
+    }
+
     /// The cited entries that have been looked up.
     pub fn known(&self) -> impl Iterator<Item = (&Cited<'a>, &'a Known)> {
         self.cited.iter().filter_map(|cited| Some((cited, cited.known?)))

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use merge::BODY_FIELDS;
 pub use neighbourhood::Neighbourhood;
 pub use notes::{Lookup, OtherWork};
-pub use notice::{Notice, Standing};
+pub use notice::{Notice, Standing, without_stamp};
 pub use paper::{Paper, PaperId, Quality, Section, TextSource};
 pub use resolve::{Doubt, Resolution, Work};
 pub use store::{Packed, Record, Store};

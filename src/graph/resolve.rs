@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Graph, OtherWork, Paper, PaperId};
-use crate::bibliography::{Entry, Identifier};
+use super::{Graph, OtherWork, Paper, PaperId, without_stamp};
+use crate::bibliography::{Entry, Identifier, spelling, without_initials};
 use crate::text::{content_stems, fold, fold_unspaced, regex};
 
 /// A preprint and its published version can be this many years apart.
@@ -56,6 +56,7 @@ impl Resolution {
 
 /// What is left of a title without case, accents, punctuation and spaces. The store keeps it.
 fn title_key(title: &str) -> Option<String> {
+    let title = without_stamp(title).unwrap_or(title);
     // "C++" is not "C".
     let letters = fold_unspaced(&title.replace("++", "plusplus").replace('#', "sharp"));
     (!letters.is_empty()).then(|| format!("title:{letters}"))
@@ -68,7 +69,8 @@ impl Work {
     }
 
     pub fn of_paper(paper: &Paper) -> Self {
-        let family = |name: &String| name.split(',').next()?.split_whitespace().next_back().map(String::from);
+        let family =
+            |name: &String| without_initials(name.split(',').next()?).split_whitespace().next_back().map(String::from);
         let family_names = paper.authors.iter().filter_map(family).collect();
         Self { identifiers: paper.identifiers(), title: paper.title.clone(), family_names, year: paper.year }
     }
@@ -253,12 +255,10 @@ fn same_first_author(work: &Work, paper: &Paper) -> bool {
 }
 
 fn is_named(full_name: &str, family: &str) -> bool {
-    // "Müller" is also written "Mueller".
-    let spelling = |name| fold(name).replace("ue", "u").replace("oe", "o").replace("ae", "a");
     let (before_comma, has_comma) =
         (spelling(full_name.split(',').next().unwrap_or_default()), full_name.contains(','));
-    // The first word is a given name, as in "Li Chen", unless it is all there is or a comma follows.
-    let given = usize::from(!has_comma && full_name.trim().contains(' '));
+    // The first word is a given name, as in "Li Chen", unless it is all there is, or a comma or initials follow.
+    let given = usize::from(!has_comma && without_initials(full_name) == full_name && full_name.trim().contains(' '));
     spelling(family).rsplit(' ').next().is_some_and(|family| before_comma.split(' ').skip(given).contains(family))
 }
 

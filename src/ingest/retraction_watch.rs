@@ -22,6 +22,7 @@ struct Row {
     pmid: String,
     #[serde(rename = "RetractionDOI")]
     notice_doi: String,
+    retraction_date: String,
     retraction_nature: String,
 }
 
@@ -55,6 +56,10 @@ impl Row {
     fn into_note(self) -> Paper {
         // One that is missing is empty, `unavailable` or `0`.
         let doi = |text: String| text.starts_with("10.").then_some(text);
+        let date = regex!(r"^(\d\d?)/(\d\d?)/(\d{4})").captures(&self.retraction_date).map(|date| {
+            let (_, [month, day, year]) = date.extract();
+            format!("{year}-{month:0>2}-{day:0>2}")
+        });
         Paper {
             id: PaperId::of_note(&format!("retraction-watch:{}", self.id)),
             title: self.title,
@@ -62,7 +67,11 @@ impl Row {
             year: regex!(r"\d{4}").find(&self.original_paper_date).and_then(|year| year.as_str().parse().ok()),
             doi: doi(self.doi),
             pmid: Some(self.pmid).filter(|pmid| pmid.parse().is_ok_and(|number: u64| number > 0)),
-            notices: vec![Notice { kind: fold(&self.retraction_nature).replace(' ', "_"), doi: doi(self.notice_doi) }],
+            notices: vec![Notice {
+                kind: fold(&self.retraction_nature).replace(' ', "_"),
+                doi: doi(self.notice_doi),
+                date,
+            }],
             ..Paper::default()
         }
     }

@@ -84,6 +84,8 @@ pub struct References {
     pub items: Vec<Item>,
     /// Whether these are all of them. If not, no key can be called undefined.
     pub are_complete: bool,
+    /// How many lists of references it asks for. With chapterbib or `refsection`, each has databases of its own.
+    pub lists: usize,
 }
 
 /// The program that looks keys up. They differ on letter case, comments and aliases.
@@ -207,6 +209,12 @@ impl Manuscript {
     /// The sentence that the citation is in. `\nocite` has none.
     pub fn citance(&self, citation: &Citation) -> Option<Citance> {
         Some(self.prose.citance(citation.mark?))
+    }
+
+    /// Whether it is a bare `@name`, which can also be meant as a handle.
+    pub fn is_bare(&self, citation: &Citation) -> bool {
+        let is_textual = |id: prose::MarkId| self.prose.paragraphs[id.paragraph].marks[id.mark].is_textual;
+        self.format == Format::Markdown && citation.mark.is_some_and(is_textual)
     }
 
     /// Where the abstract is, or where one would go.

@@ -9,6 +9,9 @@ use super::sentence::typeset;
 use super::{Format, Manuscript};
 use crate::text::{Span, regex};
 
+/// A "Summary" after so many headings is a conclusion.
+const FRONT_HEADINGS: usize = 3;
+
 pub struct WrittenAbstract {
     /// As it is printed.
     pub text: String,
@@ -53,7 +56,12 @@ impl Manuscript {
         let is_a_paper = (self.format == Format::Latex || self.has_front_matter())
             && !self.classes.iter().any(|class| needs_none.is_match(class));
         let has_words = self.abstract_paragraphs().any(|paragraph| paragraph.text.contains(char::is_alphanumeric));
-        if has_words || self.slot().existing().is_some() {
+        let synonym = regex!(
+            r"(?i)^(?:executive )?summary$|^(?:abstract|zusammenfassung|kurzfassung|résumé|resum[eo]n?|sommario|samenvatting)$"
+        );
+        let has_synonym =
+            self.prose.headings.iter().take(FRONT_HEADINGS).any(|heading| synonym.is_match(&heading.title));
+        if has_words || (has_synonym && self.landmarks.opening.is_none()) || self.slot().existing().is_some() {
             return None;
         }
         self.landmarks.opening.as_ref().or(self.landmarks.title.as_ref().filter(|_| is_a_paper))
@@ -69,8 +77,10 @@ impl Manuscript {
             let gaps = [0].into_iter().chain(ends).chain([file.text().len()]).tuples();
             gaps.filter_map(|(start, end)| file.text().get(start..end)).collect_vec()
         });
-        let is_comment = |line: &&str| self.format == Format::Latex && line.trim_start().starts_with('%');
-        let lines = written.flat_map(str::lines).filter(move |line| !is_comment(line));
+        let lines = written.flat_map(str::lines).map(|line| {
+            let comment = regex!(r"(?:^|[^\\])%").find(line).filter(|_| self.format == Format::Latex);
+            &line[..comment.map_or(line.len(), |comment| comment.end() - 1)]
+        });
         printed.map(|paragraph| paragraph.text.as_str()).chain(lines)
     }
 

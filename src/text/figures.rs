@@ -12,7 +12,7 @@ pub struct Figure {
     pub range: Range<usize>,
     pub value: f64,
     pub is_percentage: bool,
-    /// A year, or part of a name such as "IL-6", "Table 2" or "95% CI". It measures nothing.
+    /// A year, or part of a name such as "IL-6", "Table 2" or "95% CI", or of a power of ten. Alone it measures nothing.
     pub is_label: bool,
     /// The values that would be written this way.
     bounds: RangeInclusive<f64>,
@@ -28,7 +28,8 @@ impl Figure {
 
 pub fn figures(text: &str) -> impl Iterator<Item = Figure> {
     let figure = regex!(
-        r"(?x) [0-9]+ (?:,[0-9]{3})* (?:[.·][0-9]+)?
+        r"(?x) (?: (?: [0-9]{1,3} (?:(?:[,\ \u{a0}\u{2009}\u{202f}]|\\,|\{,\})[0-9]{3})+ (?-u:\b) | [0-9]+ ) (?:[.·][0-9]+)?
+                 | (?-u:\B) \.[0-9]+ )
                (?: \ ?(?:%|per\ ?cent) | \ ?(?:thousand|million|billion) | [kKMB](?-u:\b) )?"
     );
     figure.find_iter(text).filter_map(|found| read(text, found.range()))
@@ -40,7 +41,7 @@ fn read(text: &str, range: Range<usize>) -> Option<Figure> {
     let (before, written) =
         (&text[text.floor_char_boundary(range.start.saturating_sub(REACH))..range.start], &text[range.clone()]);
     let number = written.trim_end_matches(|c: char| !c.is_ascii_digit());
-    let digits = number.replace(',', "");
+    let digits = number.replace(|c: char| !c.is_ascii_digit() && !matches!(c, '.' | '·'), "");
     let (whole, decimals) = digits.split_once(['.', '·']).unwrap_or((&digits, ""));
     let suffix = written[number.len()..].trim();
     let scale = match suffix {
@@ -63,7 +64,10 @@ fn read(text: &str, range: Range<usize>) -> Option<Figure> {
     let high = if is_floor { value * 2.0 } else { value + slack.max(0.99 * step) };
     let name = regex!(r"(?i)(?:\p{L}-?|\d\.|\b(?:section|table|fig(?:ure|\.)?|chapter|version|type|phase|day|week) )$");
     let is_a_level = regex!(r"^ ?(?:CI|[Cc]onfidence)").is_match(&text[range.end..]);
-    let is_label = name.is_match(before) || is_a_level || regex!(r"^(?:1[89]|20)\d\d$").is_match(written);
+    let is_in_a_power = regex!(r"^ ?[×x*] ?10").is_match(&text[range.end..])
+        || regex!(r"\d ?[×x*] ?(?:10\^?\{?[-−]?)?$").is_match(before);
+    let is_label =
+        name.is_match(before) || is_a_level || is_in_a_power || regex!(r"^(?:1[89]|20)\d\d$").is_match(written);
     Some(Figure { range, value, is_percentage: suffix.starts_with(['%', 'p']), is_label, bounds: low..=high })
 }
 
@@ -74,9 +78,15 @@ mod tests {
     #[test]
     fn a_figure_stands_for_what_rounds_to_it() {
         let stands_for = |a, b| figures(a).next().unwrap().may_stand_for(&figures(b).next().unwrap());
-        for (a, b) in
-            [("81%", "81.4"), ("81.4%", "0.814"), ("1.2 million", "1,240,000"), ("2,000", "2000"), ("about 40", "43")]
-        {
+        for (a, b) in [
+            ("81%", "81.4"),
+            ("81.4%", "0.814"),
+            ("1.2 million", "1,240,000"),
+            ("2,000", "2000"),
+            ("about 40", "43"),
+            ("10 500", r"10\,500"),
+            ("0.03", "p = .03"),
+        ] {
             assert!(stands_for(a, b), "{a}");
         }
         for (a, b) in [("81.4%", "81%"), ("40", "43"), ("over 40", "39"), ("0.27", "0.72")] {
@@ -86,7 +96,8 @@ mod tests {
 
     #[test]
     fn years_and_names_measure_nothing() {
-        let measures = figures("In 2019 IL-6 rose 3.5% in Table 2 (95% CI).").filter(|figure| !figure.is_label);
+        let measures =
+            figures("In 2019 IL-6 rose 3.5% to 3.25 × 10^6 in Table 2 (95% CI).").filter(|figure| !figure.is_label);
         assert_eq!(Vec::from_iter(measures.map(|figure| figure.value)), [3.5]);
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{Analysis, Engine};
 use crate::bibliography::Entry;
-use crate::graph::{Doubt, Graph, Paper, PaperId, Quality, Resolution, TextSource, Work};
+use crate::graph::{Doubt, Graph, Notice, Paper, PaperId, Quality, Resolution, TextSource, Work, without_stamp};
 use crate::ingest::library::{self, Document};
 
 pub struct Cited {
@@ -64,6 +64,9 @@ impl Engine {
         };
         for work in [Work::of_entry(&entry)].into_iter().chain(resolution.paper().map(Work::of_paper)) {
             paper.absorb(Paper { notices: graph.notices(&work)?, ..Paper::default() });
+        }
+        if [&entry.title, &paper.title].into_iter().any(|title| without_stamp(title).is_some()) {
+            paper.notices.push(Notice { kind: "retraction".into(), ..Notice::default() });
         }
         if paper.authors.is_empty() {
             paper.authors = Work::of_entry(&entry).family_names;

@@ -1,15 +1,21 @@
 //! An entry's syntax is wrong. BibTeX, biber and Pandoc all fail on that, whether or not the entry is cited.
 //!
 //! The usual causes are a missing comma between two fields and a brace that is never closed. The entries after it
-//! are still read.
+//! are still read. BibTeX also fails on a `%` between fields, which biber and Pandoc take for a comment.
 
 use crate::bibliography::Bibliography;
 use crate::checks::{Fault, Severity, Subject};
-use crate::manuscript::Backend;
+use crate::manuscript::{Backend, Format};
 use crate::text::Problem;
 
 pub fn check(subject: &Subject) -> Vec<Fault> {
-    in_bibliography(subject.bibliography)
+    let Subject { manuscript, bibliography, .. } = subject;
+    let runs_bibtex = manuscript.format == Format::Latex && bibliography.backend() == Backend::Bibtex;
+    let comments = bibliography.inner_comments().filter(|_| runs_bibtex).map(|(span, entry)| {
+        let message = format!("in `{}`: BibTeX has no comments inside an entry; move this one above it", entry.key());
+        Fault::at(&span, message).of(entry.key())
+    });
+    in_bibliography(bibliography).into_iter().chain(comments).collect()
 }
 
 pub fn in_bibliography(bibliography: &Bibliography) -> Vec<Fault> {

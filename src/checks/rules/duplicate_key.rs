@@ -1,7 +1,8 @@
 //! Two entries have one key, so one of them is never used.
 //!
 //! BibTeX fails on it if the key is cited. biber and Pandoc go on, so there it is a warning, and where nothing cites
-//! the key it is a hint. If the two are in one file and have the same text, a safe fix deletes the second.
+//! the key it is a hint. If the two are in one file and have the same text, a safe fix deletes the second. Where
+//! chapters have their own lists of references, only keys of one file are compared.
 
 use crate::checks::{Fault, Fix, Severity, Subject};
 use crate::manuscript::Backend;
@@ -11,7 +12,7 @@ pub fn check(subject: &Subject) -> Vec<Fault> {
     let faults = bibliography.all().filter_map(|entry| {
         let used = bibliography.find(entry.key()).filter(|used| used.identity() != entry.identity())?;
         // A document may paste its `.bbl` and still name the database that it was made from.
-        if used.is_item() != entry.is_item() {
+        if used.is_item() != entry.is_item() || !subject.may_meet(used, entry) {
             return None;
         }
         let (key, span, (line, _)) = (entry.key(), used.key_span(), used.key_span().line_column());

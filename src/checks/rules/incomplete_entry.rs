@@ -22,10 +22,20 @@ pub fn check(subject: &Subject) -> Vec<Fault> {
     let faults = subject.cited.iter().filter(|cited| !broken.contains(&cited.found.identity())).filter_map(|cited| {
         let lacking = required(&cited.entry, subject.bibliography.backend());
         let lacking = lacking.iter().filter(|names| !names.iter().any(|name| cited.entry.has(name)));
-        let lacking = lacking.map(|names| format!("`{}`", names[0])).join(", ");
+        let is_csl = !cited.found.is_bibtex() && cited.entry.key.source.extension() != "ris";
+        let lacking = lacking.map(|names| format!("`{}`", if is_csl { in_csl(names[0]) } else { names[0] })).join(", ");
         (!lacking.is_empty()).then(|| cited.fault(format!("lacks {lacking}")))
     });
     faults.collect()
+}
+
+fn in_csl(field: &str) -> &str {
+    match field {
+        "journal" | "booktitle" => "container-title",
+        "school" | "institution" => "publisher",
+        "year" => "issued",
+        same => same,
+    }
 }
 
 /// Each field, with the others that can stand for it.

@@ -65,7 +65,8 @@ fn authors(entry: &Entry, paper: &Paper) -> Option<String> {
     let is_a_body =
         |name: &str| name.split(' ').count() > 4 || regex!(r"(?i)consorti|collaborat|group|team").is_match(name);
     let ours = entry.authors.iter().map(|name| name.family.as_str()).collect_vec();
-    if ours.is_empty() || ours.iter().copied().chain(paper.authors.iter().map(String::as_str)).any(is_a_body) {
+    let has_people = entry.authors.iter().any(|name| name.has_given_name);
+    if !has_people || ours.iter().copied().chain(paper.authors.iter().map(String::as_str)).any(is_a_body) {
         return None;
     }
     let (first, theirs) = (paper.authors.first()?, &paper.authors);
@@ -75,6 +76,9 @@ fn authors(entry: &Entry, paper: &Paper) -> Option<String> {
     let left_out = theirs.iter().find(|name| !ours.iter().any(|family| is_name_of(family, name)));
     match (stranger, left_out) {
         (Some(stranger), Some(_)) => Some(format!("names {stranger}, and the paper is by {}", listed(theirs))),
+        (Some(stranger), None) if is_settled && (2..=FEW_AUTHORS).contains(&theirs.len()) => {
+            Some(format!("adds the author {stranger}, and the paper is by {}", listed(theirs)))
+        }
         (None, _) if !is_name_of(ours[0], first) && is_settled => {
             Some(format!("names {} first, and the paper's first author is {first}", ours[0]))
         }

@@ -1,7 +1,7 @@
 //! A citation or an entry still has a note to yourself in place of a work.
 //!
 //! It finds `\cite{}`, a key such as `TODO`, `XXX`, `citation-needed` or `?` that no entry has, and a cited entry whose
-//! title or author is such a word.
+//! title or author is such a word. It also finds an abstract that is one.
 
 use crate::checks::{Fault, Subject};
 use crate::text::regex;
@@ -14,12 +14,18 @@ pub fn check(subject: &Subject) -> Vec<Fault> {
         .filter(|citation| bibliography.find(&citation.key).is_none())
         .map(|citation| Fault::in_citation(citation, format!("`{}` stands in for a key", citation.key)));
     let entries = subject.cited.iter().filter_map(|cited| {
-        let is_a_note =
-            |field| cited.entry.field(field).is_some_and(|text| is_placeholder(text.trim_matches(['{', '}'])));
+        // "TBA equations" is a title, if the entry is otherwise real.
+        let is_a_note = |field| {
+            let text = cited.entry.field(field).unwrap_or_default().trim_matches(['{', '}']);
+            is_placeholder(text) && (!text.contains(' ') || cited.entry.year.is_none())
+        };
         let field = ["title", "author"].into_iter().find(|&field| is_a_note(field))?;
         Some(cited.fault(format!("has a placeholder for its {field}")))
     });
-    empty.chain(notes).chain(entries).collect()
+    let unwritten = manuscript.written_abstract().filter(|written| is_placeholder(written.text.trim_end_matches('.')));
+    let unwritten =
+        unwritten.map(|written| Fault::at(&written.place_of(&written.text), "the abstract is a placeholder"));
+    empty.chain(notes).chain(entries).chain(unwritten).collect()
 }
 
 pub(super) fn is_placeholder(key: &str) -> bool {

@@ -1,8 +1,8 @@
 //! A cited work has been retracted, or its publisher has expressed concern about it, which is only a warning.
 //!
 //! Notices come from `citance graph sync`, or from Retraction Watch's CSV file through `citance graph import`. A
-//! correction is not reported, and neither is a work that was reinstated. If you cite the work as a retracted one,
-//! silence the finding on that line.
+//! title that starts with `RETRACTED:` counts as one. A correction is not reported, and neither is a work that has been
+//! reinstated since. If you cite the work as a retracted one, silence the finding on that line.
 
 use crate::checks::{Fault, Severity, Subject};
 use crate::graph::Standing;

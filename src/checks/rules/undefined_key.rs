@@ -44,6 +44,7 @@ pub fn check(subject: &Subject) -> Vec<Fault> {
                 (message, change(citation, other).filter(|_| more.is_empty()))
             }
         };
+        let fix = fix.map(|fix| Fix { is_safe: !manuscript.is_bare(citation), ..fix });
         Some(Fault::in_citation(citation, message).fixed_by(fix))
     });
     faults.collect()

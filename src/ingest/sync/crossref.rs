@@ -53,7 +53,10 @@ fn works(endpoint: &Endpoint, question: (&str, &str), rows: usize) -> Result<Vec
 
 fn hit(work: &Value) -> Hit {
     let name = |author: &Value| ["given", "family", "name"].iter().filter_map(|part| text(&author[part])).join(" ");
-    let notice = |update: &Value| Some(Notice { kind: verbatim(&update["type"])?, doi: verbatim(&update["DOI"]) });
+    let notice = |update: &Value| {
+        let date = verbatim(&update["updated"]["date-time"]).and_then(|time| Some(time.split_once('T')?.0.to_owned()));
+        Some(Notice { kind: verbatim(&update["type"])?, doi: verbatim(&update["DOI"]), date })
+    };
     let paper = Paper {
         title: [&work["title"][0], &work["subtitle"][0]].into_iter().filter_map(text).join(": "),
         summary: sentences(&work["abstract"]),
@@ -62,7 +65,10 @@ fn hit(work: &Value) -> Hit {
         venue: text(&work["container-title"][0]),
         doi: verbatim(&work["DOI"]),
         // One event can be listed twice, by the publisher and by Retraction Watch.
-        notices: items(&work["updated-by"]).filter_map(notice).unique().collect(),
+        notices: items(&work["updated-by"])
+            .filter_map(notice)
+            .unique_by(|it| (it.kind.clone(), it.doi.clone()))
+            .collect(),
         ..Paper::default()
     };
     let reference = |cited: &Value| {

@@ -68,7 +68,7 @@ fn hit(work: &Value) -> Hit {
         url: verbatim(&work["primary_location"]["landing_page_url"]),
         other_identifiers: Identifier::find_in(work["ids"]["pmid"].as_str().unwrap_or_default()),
         notices: Vec::from_iter(
-            (work["is_retracted"] == true).then(|| Notice { kind: "retraction".into(), doi: None }),
+            (work["is_retracted"] == true).then(|| Notice { kind: "retraction".into(), ..Notice::default() }),
         ),
         ..Paper::default()
     };

@@ -146,9 +146,13 @@ impl<'a> Reader<'a, '_> {
                 if inclusion == Inclusion::Resource {
                     self.note_backend("biblatex", "");
                 }
+                self.manuscript.references.lists += usize::from(inclusion == Inclusion::Bibliography);
                 self.name_bibliographies(written, inclusion == Inclusion::Bibliography)?;
             }
-            Inclusion::OptionalBibliography => self.name_bibliographies(options, true)?,
+            Inclusion::OptionalBibliography => {
+                self.manuscript.references.lists += 1;
+                self.name_bibliographies(options, true)?;
+            }
         }
         Some(())
     }

@@ -272,6 +272,7 @@ impl<'a> Reader<'a, '_> {
             }
             Environment::RefSection => {
                 let resources = self.input.optional().unwrap_or_default();
+                self.manuscript.references.lists += 1;
                 self.name_bibliographies(resources, true);
                 Purpose::Block
             }

@@ -51,3 +51,12 @@ fn fix_leaves_what_needs_judgement() {
     assert_eq!(project.run(&["check", "--fix"]).status, 1);
     assert_eq!([TEX, BIB].map(|file| project.read(file)), before);
 }
+
+#[test]
+fn fix_leaves_a_key_that_stands_elsewhere_too_and_a_bare_handle() {
+    let copy = COPY.replace("{guild", "{second");
+    let project = edited(&[(BIB, "", &copy), (TEX, "of it.", r"of it~\cite{second}.\defcitealias{second}{Roofs}")]);
+    project.write("note.md", "---\nbibliography: refs.bib\n---\nThanks to @Guild [@Vale].\n");
+    project.run(&["check", "--fix"]);
+    assert!(project.read(TEX).contains(r"\cite{second}") && project.read("note.md").contains("@Guild [@vale]"));
+}

@@ -21,12 +21,38 @@ fn missing_file() {
 fn broken_entry() {
     fires(&[(BIB, "{Living Roofs},", "{Living Roofs}")], "error broken-entry: in `guild`");
     is_quiet(&[(BIB, "year = {2015},", "year = 2015")]);
+    let comment = (BIB, "  doi =", "  % pages = {3},\n  doi =");
+    fires(&[comment], "error broken-entry: in `vale`: BibTeX has no comments");
+    is_quiet(&[comment, (TEX, r"\bibliography{refs}", r"\addbibresource{refs.bib}")]);
 }
 
 #[test]
 fn duplicate_key() {
     fires(&[(BIB, "", "@misc{vale, title = {Again}}")], "error duplicate-key: `vale` is also defined at refs.bib:1");
     is_quiet(&[(BIB, "", "@misc{second, title = {Again}}"), CITE_SECOND]);
+}
+
+#[test]
+fn chapters_with_their_own_lists_may_repeat_keys_and_works() {
+    let chapter = "See \\cite{guild,again}.\\bibliography{more}\n\\end{document}";
+    let project = edited(&[(TEX, r"\end{document}", chapter)]);
+    let again = "@inproceedings{again, author = {Per Lind}, title = {Forecast-driven valves for rain tanks}, \
+                 booktitle = {Invented Workshop on Drainage}, year = 2020}";
+    project.write("more.bib", format!("@misc{{guild, title = {{Living Roofs}}}}\n{again}"));
+    assert!(findings(&project).iter().all(|finding| finding.starts_with("hint weak-support")));
+}
+
+#[test]
+fn a_reinstatement_lifts_only_what_came_before_it() {
+    let notices =
+        json!([{"kind": "reinstatement", "date": "2021-05-01"}, {"kind": "retraction", "date": "2023-01-02"}]);
+    fires(&[(GRAPH, r#""year":2019"#, &format!(r#""year":2019,"notices":{notices}"#))], "error retracted");
+}
+
+#[test]
+fn a_publishers_stamp_on_a_title_is_a_retraction() {
+    fires(&[(GRAPH, "Forecast-Driven", "RETRACTED ARTICLE: Forecast-Driven")], "error retracted: `lind`");
+    fires(&[(BIB, "Living Roofs", "{RETRACTED}: Living Roofs")], "error retracted: `guild`");
 }
 
 #[test]
@@ -86,6 +112,7 @@ fn metadata_mismatch() {
         ("2019", "2016", "`vale` gives the year 2016, and the paper is from 2019"),
         ("2020", "2012", "`lind` gives the year 2012"),
         ("Vale, Ina", "Okoro, Bisi", "`vale` names Okoro, and the paper is by Ina Vale, Tomas Müller"),
+        ("Vale, Ina", "Vale, Ina and Okoro, Bisi", "`vale` adds the author Okoro"),
         ("Per Lind", "Rut Amsel", "`lind` names Amsel"),
         (r#" and M{\"u}ller, Tomas"#, "", "`vale` leaves out the author Tomas Müller"),
         ("rooftop moss", "rooftop sedum", "`vale` has another title"),
@@ -97,6 +124,9 @@ fn metadata_mismatch() {
     for (old, new) in [
         (r#"Vale, Ina and M{\"u}ller, Tomas"#, "I. Vale and T. Mueller"),
         (r#"M{\"u}ller, Tomas"#, "others"),
+        (r#"M{\"u}ller, Tomas"#, "et al."),
+        (r#"Vale, Ina and M{\"u}ller, Tomas"#, "Vale I and Mueller T"),
+        ("Per Lind", "{OpenRoof}"),
         ("moss mats}", "moss mats: two summers in the field}"),
         ("Journal of Invented Roofs", "J. Inv. Roofs"),
         ("Invented Workshop on Drainage", "Proc. IWD"),
@@ -166,6 +196,13 @@ fn duplicate_work() {
 }
 
 #[test]
+fn a_thesis_is_not_the_paper_made_of_it() {
+    let thesis = "@phdthesis{second, author = {Per Lind}, title = {Forecast-driven valves for rain tanks}, \
+                  school = {Invented University}, year = 2020}";
+    is_quiet(&[(BIB, "", thesis), CITE_SECOND]);
+}
+
+#[test]
 fn incomplete_entry() {
     fires(
         &[(BIB, "publisher = {Invented Press}, year = {2015},", "")],
@@ -184,6 +221,8 @@ fn placeholder() {
     fires(&[(TEX, "of it.", r"of it~\cite{ }.")], "warning placeholder: this citation has no key");
     fires(&[(TEX, "of it.", r"of it~\cite{TODO}.")], "warning placeholder: `TODO` stands in for a key");
     fires(&[(BIB, "Living Roofs", "TBD")], "warning placeholder: `guild` has a placeholder for its title");
+    fires(&[(TEX, "Watered roofs retain 58.3\\% of the rain.", "TODO")], "warning placeholder: the abstract");
+    is_quiet(&[(BIB, "Living Roofs", "TBA equations for roofs")]);
     is_quiet(&[(TEX, "{guild}", "{todorov}"), (BIB, "{guild", "{todorov")]);
     is_quiet(&[(TEX, r"\title", r"\newcommand{\later}{\cite{}}\title")]);
 }
@@ -194,6 +233,7 @@ fn abstract_missing() {
     let environment = (TEX, "\\begin{abstract}\n% to be written\n\\end{abstract}", "");
     fires(&[text], "warning abstract-missing");
     fires(&[text, environment], "warning abstract-missing");
+    is_quiet(&[text, environment, (TEX, r"\section{", "\\section*{Zusammenfassung}Moos hält Regen.\n\\section{")]);
     is_quiet(&[text, environment, (TEX, "{article}", "{beamer}")]);
 }
 
@@ -207,7 +247,13 @@ fn abstract_length() {
 #[test]
 fn abstract_number() {
     fires(&[(TEX, "kept 58.3", "kept 53.8")], "warning abstract-number: the abstract gives 58.3%");
+    fires(&[(TEX, r"kept 58.3\% of it.", r"kept some. \vspace{58.3pt} % 58.3")], "warning abstract-number");
     is_quiet(&[(TEX, "retain 58.3", "retain 58")]);
+    is_quiet(&[(TEX, "the rain.", r"the rain (\url{https://doi.org/10.5555/roofs.4711}).")]);
+    is_quiet(&[
+        (TEX, "the rain.", r"the rain on 42 days and 10\,500 tiles."),
+        (TEX, "of it.", "of it. Forty-two days wetted 10,500 tiles."),
+    ]);
     is_quiet(&[(TEX, r"kept 58.3\% of it.", r"kept some. \begin{tabular}{lr} Watered & $0.583$ \end{tabular}")]);
 }
 

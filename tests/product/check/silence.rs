@@ -12,6 +12,17 @@ fn a_comment_silences_its_line_or_the_next() {
 }
 
 #[test]
+fn a_loosely_written_comment_silences_only_what_it_names() {
+    for comment in ["ignore retracted", "ignore(retracted)", "ignore[number-mismach]"] {
+        fires(&[WRONG_FIGURE, (TEX, "{vale}.", &format!("{{vale}}. % citance: {comment}"))], "hint number-mismatch");
+    }
+    is_quiet(&[
+        WRONG_FIGURE,
+        (TEX, "Moss mats", "% citance: ignore number-mismatch\n% It is a later figure.\nMoss mats"),
+    ]);
+}
+
+#[test]
 fn a_comment_on_an_entry_silences_its_key_everywhere() {
     is_quiet(&[WRONG_YEAR, WRONG_FIGURE, (BIB, "@article", "% citance: ignore\n@article")]);
     is_quiet(&[WRONG_YEAR, (BIB, "doi =", "comment = {citance: ignore[metadata-mismatch]}, doi =")]);
