@@ -4,14 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Bibliography;
-use super::entry::{Fields, TYPE};
+use super::entry::{CUT, Fields, TYPE};
 use super::index::{Index, Record};
 use crate::text::{Span, regex};
 
 /// A value that runs over this many lines that start with `@` has lost its closing brace.
 const MAX_ENTRIES_IN_A_VALUE: usize = 8;
-/// How many strings one field may draw on, so that strings made of strings cannot blow it up.
-const MAX_STRINGS_IN_A_FIELD: usize = 256;
+/// How many strings one field may draw on, and how long they may make it, so that they cannot blow it up.
+pub const MAX_STRINGS_IN_A_FIELD: usize = 256;
+pub const MAX_EXPANDED_BYTES: usize = 1 << 20;
 
 struct Fault {
     at: usize,
@@ -78,20 +79,22 @@ impl<'a> Cursor<'a> {
     /// The inside of the braces or quotes that start here.
     fn delimited(&mut self, closer: u8, max_entries: usize) -> Result<&'a str, Fault> {
         let (bytes, start) = (self.text.as_bytes(), self.at + 1);
-        let (mut depth, mut entries) = (0, 0);
-        for (at, &byte) in bytes.iter().enumerate().skip(start) {
-            match byte {
+        let (mut depth, mut entries, mut counted) = (0, 0, start);
+        for at in memchr::memchr3_iter(b'{', b'}', closer, &bytes[start..]).map(|at| start + at) {
+            entries +=
+                memchr::memchr_iter(b'@', &bytes[counted..at]).filter(|at| bytes[counted + at - 1] == b'\n').count();
+            counted = at;
+            match bytes[at] {
+                _ if entries > max_entries => break,
                 // `\"` inside quotes is an error to BibTeX, but can only be meant as an umlaut.
                 b'"' if bytes[at - 1] == b'\\' => {}
-                _ if byte == closer && depth == 0 => {
+                byte if byte == closer && depth == 0 => {
                     self.at = at + 1;
                     return Ok(&self.text[start..at]);
                 }
                 b'{' => depth += 1,
                 b'}' if depth == 0 => break,
                 b'}' => depth -= 1,
-                b'@' if bytes[at - 1] == b'\n' && entries == max_entries => break,
-                b'@' if bytes[at - 1] == b'\n' => entries += 1,
                 _ => {}
             }
         }
@@ -202,7 +205,9 @@ fn scan_entry(
             cursor.take_while(char::is_whitespace);
             let key_start = cursor.at;
             let key = cursor.take_while(|c| !c.is_whitespace() && c != ',' && (closer != b'}' || c != '}'));
-            let has_key = !key.is_empty() && !regex!(r"^[A-Za-z]+=").is_match(key) && cursor.peek() != Some(b'=');
+            let has_key = !key.is_empty()
+                && !(key.contains('=') && regex!(r"^[A-Za-z]+=").is_match(key))
+                && cursor.peek() != Some(b'=');
             if has_key {
                 record.key = key_start..key_start + key.len();
             }
@@ -254,32 +259,60 @@ fn visit_fields<'a>(index: &'a Index, record: &Record, visit: impl FnMut(&'a str
     Cursor::new(text, record.key.end).fields(closer, visit).ok();
 }
 
-/// An entry's own fields. Strings are expanded if there is a bibliography to look them up in.
-pub fn fields(index: &Index, record: &Record, bibliography: Option<&Bibliography>) -> Fields {
+/// Some of an entry's own values as they are written, which is much quicker than reading them all.
+pub fn written<'a, const N: usize>(index: &'a Index, record: &Record, names: [&str; N]) -> [&'a str; N] {
+    let mut values = [""; N];
+    visit_fields(index, record, |name, value| {
+        if let Some(at) = names.iter().position(|wanted| name.eq_ignore_ascii_case(wanted)) {
+            let value = &index.source.text()[value];
+            values[at] =
+                value.strip_prefix(['{', '"']).and_then(|inner| inner.strip_suffix(['}', '"'])).unwrap_or(value);
+        }
+    });
+    values
+}
+
+/// An entry's own fields, with their strings expanded.
+pub fn fields(index: &Index, record: &Record, bibliography: &Bibliography) -> Fields {
     let mut fields = Fields::default();
     let opening = &index.source.text()[record.whole.start..record.key.start];
     fields.add(TYPE, opening.trim_matches(|c: char| !c.is_alphabetic()));
     visit_fields(index, record, |name, value| {
-        let mut text = String::new();
-        expand(index, value.start, bibliography, &mut { MAX_STRINGS_IN_A_FIELD }, &mut text);
-        fields.add(&name.to_ascii_lowercase(), text);
+        let mut expansion = Expansion { bibliography, text: String::new(), strings: 0, is_cut: false };
+        expansion.add(index, value.start);
+        if expansion.is_cut {
+            fields.add(CUT, name);
+        }
+        fields.add(&name.to_ascii_lowercase(), expansion.text);
     });
     fields
 }
 
-fn expand(index: &Index, at: usize, bibliography: Option<&Bibliography>, strings_left: &mut usize, text: &mut String) {
-    let visit = |piece| match piece {
-        Piece::Literal(literal) => text.push_str(literal),
-        Piece::Name(name) => match bibliography.and_then(|bibliography| bibliography.string(name)) {
-            Some(_) if *strings_left == 0 => {}
-            Some((index, value)) => {
-                *strings_left -= 1;
-                expand(index, value.start, bibliography, strings_left, text);
-            }
-            None => text.push_str(name),
-        },
-    };
-    Cursor::new(index.source.text(), at).value(visit).ok();
+struct Expansion<'a> {
+    bibliography: &'a Bibliography,
+    text: String,
+    strings: usize,
+    is_cut: bool,
+}
+
+impl Expansion<'_> {
+    fn add(&mut self, index: &Index, at: usize) {
+        let visit = |piece| match piece {
+            Piece::Literal(literal) => self.text.push_str(literal),
+            Piece::Name(name) => match self.bibliography.string(name) {
+                Some((index, value)) => {
+                    self.strings += 1;
+                    self.is_cut |=
+                        self.strings > MAX_STRINGS_IN_A_FIELD || self.text.len() + value.len() > MAX_EXPANDED_BYTES;
+                    if !self.is_cut {
+                        self.add(index, value.start);
+                    }
+                }
+                None => self.text.push_str(name),
+            },
+        };
+        Cursor::new(index.source.text(), at).value(visit).ok();
+    }
 }
 
 pub fn links(index: &Index, record: &Record) -> Vec<Span> {

@@ -1,9 +1,11 @@
 //! An entry as it is shown and matched, whichever syntax it was written in.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::bibtex::{MAX_EXPANDED_BYTES, MAX_STRINGS_IN_A_FIELD};
 use super::names::{self, Name};
 use super::{Identifier, Kind, attachment, is_preprint_server};
 use crate::manuscript::plain_text;
@@ -11,6 +13,8 @@ use crate::text::{Span, regex};
 
 /// The name that an entry's type has among its fields.
 pub const TYPE: &str = "@";
+/// Under this name is that of a field whose strings went past their limits.
+pub const CUT: &str = "@cut";
 
 /// Fields under BibTeX's names, with values in TeX.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,7 +63,7 @@ pub struct Entry {
     /// Its `abstract` field.
     pub summary: Option<String>,
     pub identifiers: Vec<Identifier>,
-    fields: Fields,
+    fields: Arc<Fields>,
 }
 
 impl Entry {
@@ -90,13 +94,19 @@ impl Entry {
             identifiers: identifiers(&fields, url.as_deref()),
             doi,
             url,
-            fields,
+            fields: fields.into(),
         }
     }
 
     /// A field as it is written, in TeX.
     pub fn field(&self, name: &str) -> Option<&str> {
         self.fields.get(name)
+    }
+
+    /// Which limit a field has gone past, if one has.
+    pub fn excess(&self) -> Option<String> {
+        let (field, megabytes) = (self.field(CUT)?, MAX_EXPANDED_BYTES >> 20);
+        Some(format!("its `{field}` was cut at the limit of {MAX_STRINGS_IN_A_FIELD} strings or {megabytes} MB"))
     }
 
     pub fn has(&self, field: &str) -> bool {

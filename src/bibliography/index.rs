@@ -6,9 +6,10 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::entry::Fields;
+use super::search::SearchTexts;
 use super::{bbl, bibtex, csl, ris};
 use crate::manuscript::{Database, Syntax};
-use crate::text::{Problem, Source, fold};
+use crate::text::{Problem, Source};
 
 pub struct Index {
     pub(super) source: Arc<Source>,
@@ -24,7 +25,7 @@ pub struct Index {
     pub(super) is_partial: bool,
     /// A hash of each key and alias in lower case, and its record's number, sorted.
     by_key: Vec<(u64, usize)>,
-    search_texts: OnceLock<Vec<Box<str>>>,
+    search_texts: OnceLock<SearchTexts>,
 }
 
 #[derive(Default)]
@@ -104,16 +105,13 @@ impl Index {
             .filter(move |record| self.names(record).any(|name| name.eq_ignore_ascii_case(key)))
     }
 
-    pub(super) fn search_texts(&self) -> &[Box<str>] {
-        let text = |record: &Record| {
-            let fields = record.fields.as_deref().cloned().unwrap_or_else(|| bibtex::fields(self, record, None));
-            let described = ["author", "editor", "title", "year", "date"]
-                .iter()
-                .filter_map(|name| fields.get(name))
-                .map(crate::manuscript::plain_text);
-            described.fold(self.key(record).to_lowercase(), |text, field| text + " " + &fold(&field)).into()
-        };
-        self.search_texts.get_or_init(|| self.records.iter().map(text).collect())
+    pub(super) fn search_texts(&self) -> &SearchTexts {
+        const SEARCHED: [&str; 5] = ["author", "editor", "title", "year", "date"];
+        let described = self.records.iter().map(|record| match &record.fields {
+            Some(fields) => (self.key(record), SEARCHED.map(|name| fields.get(name).unwrap_or_default())),
+            None => (self.key(record), bibtex::written(self, record, SEARCHED)),
+        });
+        self.search_texts.get_or_init(|| SearchTexts::new(described))
     }
 
     fn names<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = &'a str> {

@@ -28,7 +28,7 @@ pub fn fields(bibliography: &Bibliography, found: Found) -> Fields {
 
 fn inherited(bibliography: &Bibliography, found: Found, seen: &mut Vec<*const Record>) -> Fields {
     seen.push(found.identity());
-    let read = || bibtex::fields(found.index, found.record, Some(bibliography));
+    let read = || bibtex::fields(found.index, found.record, bibliography);
     let mut fields = found.record.fields.as_deref().cloned().unwrap_or_else(read);
     for (link, is_container) in [("xdata", false), ("crossref", true)] {
         let parents = fields.get(link).unwrap_or_default().to_owned();

@@ -14,11 +14,16 @@ mod item;
 mod kind;
 mod names;
 mod ris;
+mod search;
 #[cfg(test)]
 mod tests;
 
+use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
+
+use lru::LruCache;
+use parking_lot::Mutex;
 
 pub use entry::Entry;
 pub use identifier::Identifier;
@@ -29,10 +34,14 @@ pub use names::{spelling, without_initials};
 use crate::manuscript::{Backend, Item};
 use crate::text::{Problem, Span};
 
+const REMEMBERED_ENTRIES: NonZero<usize> = NonZero::new(5000).unwrap();
+
 /// All the entries of one manuscript, looked up by the rules of its backend.
 pub struct Bibliography {
     indexes: Vec<Arc<Index>>,
     backend: Backend,
+    /// The entries that were last read, by the addresses of their records.
+    entries: Arc<Mutex<LruCache<usize, Entry>>>,
 }
 
 /// An entry that has been found and not yet read.
@@ -53,7 +62,7 @@ impl<'a> Found<'a> {
 
     /// Its key, authors, title and year, in lower case.
     pub fn search_text(self) -> &'a str {
-        &self.index.search_texts()[self.index.records.element_offset(self.record).expect("a record of this index")]
+        self.index.search_texts().line(self.index.records.element_offset(self.record).expect("a record of this index"))
     }
 
     /// What tells it from every other entry.
@@ -84,7 +93,15 @@ impl<'a> Found<'a> {
 impl Bibliography {
     pub fn new(mut indexes: Vec<Arc<Index>>, items: &[Item], backend: Backend) -> Self {
         indexes.extend(items.chunk_by(|a, b| a.span.path() == b.span.path()).map(|items| Arc::new(item::index(items))));
-        Self { indexes, backend }
+        Self { indexes, backend, entries: Mutex::new(LruCache::sparse(REMEMBERED_ENTRIES)).into() }
+    }
+
+    /// Takes over the entries that an earlier version has read, if nothing that they are made of has changed.
+    pub fn succeed(&mut self, earlier: &Self) {
+        let is_same = self.indexes.iter().map(Arc::as_ptr).eq(earlier.indexes.iter().map(Arc::as_ptr));
+        if is_same && self.backend == earlier.backend {
+            self.entries = Arc::clone(&earlier.entries);
+        }
     }
 
     /// The entry that the backend would use for this key.
@@ -117,18 +134,6 @@ impl Bibliography {
             .filter(|found| !found.record.is_commented)
     }
 
-    /// Each entry beside the text that it is searched by: its key, authors, title and year, in lower case.
-    pub fn searchable(&self) -> impl Iterator<Item = (Found<'_>, &str)> {
-        let all = self.indexes.iter().flat_map(|index| {
-            index
-                .records
-                .iter()
-                .zip(index.search_texts())
-                .map(|(record, text)| (Found { index, record }, text.as_ref()))
-        });
-        all.filter(|(found, _)| !found.record.is_commented)
-    }
-
     /// The entry that a place in a file is in.
     pub fn at(&self, path: &Path, offset: usize) -> Option<Found<'_>> {
         self.all().find(|found| {
@@ -138,7 +143,8 @@ impl Bibliography {
 
     /// The entry with its strings expanded, its fields inherited and its TeX decoded.
     pub fn read(&self, found: Found) -> Entry {
-        Entry::new(found.key_span(), inheritance::fields(self, found))
+        let read = || Entry::new(found.key_span(), inheritance::fields(self, found));
+        self.entries.lock().get_or_insert(found.identity().addr(), read).clone()
     }
 
     /// The places where entries name other entries, as `crossref` does.

@@ -51,7 +51,9 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
     let keys = citations.iter().map(|citation| citation.key.as_str()).unique();
     let mut cited = HashMap::new();
     for key in keys {
-        cited.extend(engine.cited(&graph, &analysis, key)?.map(|found| (key, (engine.text(&found.paper), found))));
+        cited.extend(
+            engine.cited(&graph, &analysis, key)?.map(|found| (key, (engine.quotable(&found.paper).text, found))),
+        );
     }
 
     let mut rows = Vec::new();

@@ -11,7 +11,7 @@ use crate::graph::{Paper, Quality, Section, Work};
 use crate::text::{readable, regex};
 
 /// One sentence of a paper.
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Passage {
     pub section: String,
     pub text: String,
@@ -29,7 +29,7 @@ impl Passage {
 }
 
 /// How much of the paper there is to quote from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Basis {
     FullText,

@@ -9,9 +9,9 @@ use tower_lsp::lsp_types::{
 
 use super::context::Context;
 use super::markup;
-use crate::bibliography::{Bibliography, Found};
+use crate::bibliography::Found;
 use crate::manuscript::{Citation, Format, as_written};
-use crate::text::{Span, content_stems, fold, regex};
+use crate::text::{Span, content_stems, regex};
 use crate::workspace::Analysis;
 
 const MAX_ITEMS: usize = 100;
@@ -37,7 +37,7 @@ pub fn complete(context: &Context, at: &TextDocumentPositionParams) -> Result<Op
 
     let query = &source.text()[typed.range.start..offset];
     let supporting = query.trim().is_empty().then(|| by_support(context, &analysis, citation)).flatten();
-    let ranked = supporting.unwrap_or_else(|| matches(&analysis.bibliography, query));
+    let ranked = supporting.unwrap_or_else(|| analysis.bibliography.search(query, MAX_ITEMS));
     let items = ranked.into_iter().enumerate().map(|(rank, found)| {
         let words = found.search_text();
         let entry = analysis.bibliography.read(found);
@@ -94,26 +94,4 @@ fn by_support<'a>(context: &Context, analysis: &'a Analysis, citation: &Citation
     let citance = analysis.manuscript.citance(citation).filter(|citance| !content_stems(&citance.words).is_empty())?;
     let candidates = context.engine.runtime.is_at_hand().then(|| context.engine.candidates(analysis, &citance))?;
     Some(candidates.ok()?.into_iter().map(|candidate| candidate.entry).collect())
-}
-
-/// The entries that have every word of the query, those whose keys have it first.
-fn matches<'a>(bibliography: &'a Bibliography, query: &str) -> Vec<Found<'a>> {
-    let lower = query.trim().to_lowercase();
-    let folded = fold(query);
-    let rank = |found: Found, words: &str| {
-        let key = words.get(..found.key().len()).unwrap_or(words);
-        match key.find(&lower) {
-            Some(at) => Some(usize::from(at > 0)),
-            None => folded.split(' ').all(|word| words.contains(word)).then_some(2),
-        }
-    };
-    let ranked = bibliography
-        .searchable()
-        .enumerate()
-        .filter_map(|(at, (found, words))| Some(((rank(found, words)?, at), found)));
-    ranked
-        .k_smallest_by_key(MAX_ITEMS, |&(rank, _)| rank)
-        .map(|(_, found)| found)
-        .unique_by(|found| found.key())
-        .collect()
 }

@@ -112,7 +112,7 @@ fn diagnose(context: &Context) -> (Report, Interest) {
 fn drop_used_elsewhere(findings: &mut Vec<Finding>, open: &[Arc<Analysis>], session: &Session) {
     let unused = findings.iter().filter(|finding| finding.rule == Rule::UnusedEntry);
     let users =
-        |path| Some(session.workspace.recent_users(path, open.iter().find(|analysis| analysis.manuscript.uses(path))?));
+        |path| Some(session.workspace.other_users(path, open.iter().find(|analysis| analysis.manuscript.uses(path))?));
     let others = unused.map(|finding| finding.span.path()).unique().filter_map(users).flatten();
     let all = Analysis::distinct(open.iter().cloned().chain(others));
     if all.len() == open.len() {

@@ -52,8 +52,10 @@ fn evidence(context: &Context, cited: &Cited, citance: &Citance) -> Result<Vec<S
         Basis::Abstract => Some("From the abstract, which is all the text that there is."),
         Basis::FullText => quotes.spans.is_empty().then_some("No close passage."),
     };
-    let quoted = quotes.spans.iter().map(|(span, location)| {
-        format!("{}\n\n{}", markup::quotation(&span.text, &citance.words), line_link(&span.place(), location))
+    let quoted = quotes.spans.iter().map(|(location, span)| {
+        let place =
+            location.as_ref().map_or_else(|| escape(&span.place()), |location| line_link(&span.place(), location));
+        format!("{}\n\n{place}", markup::quotation(&span.text, &citance.words))
     });
     Ok(quoted.chain(cited.remarks.iter().map(|remark| escape(remark))).chain(note.map(String::from)).collect())
 }

@@ -43,6 +43,9 @@ const GRACE: Duration = Duration::from_millis(200);
 
 /// Serves one client on standard input and output. Returns whether it asked for a shutdown before it left.
 pub fn serve(engine: Engine) -> Result<bool> {
+    // The work that is spread over cores leaves one of them for typing.
+    let spare_cores = std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
+    rayon::ThreadPoolBuilder::new().num_threads(spare_cores.max(1)).build_global()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let was_shut_down = runtime.block_on(async {
         let (service, socket) = LspService::build(|client| Server(Arc::new(Shared::new(client, engine))))

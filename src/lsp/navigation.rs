@@ -16,7 +16,13 @@ pub fn implementation(context: &Context, at: &TextDocumentPositionParams) -> Res
     let Some(key) = context.key_at(at)? else { return Ok(None) };
     let (Some(citance), Some(cited)) = (key.citance(), context.cited(&key)?) else { return Ok(None) };
     Ok(Some(
-        context.quotes(&cited.paper, &citance)?.spans.into_iter().map(|(_, location)| location).collect_vec().into(),
+        context
+            .quotes(&cited.paper, &citance)?
+            .spans
+            .into_iter()
+            .filter_map(|(location, _)| location)
+            .collect_vec()
+            .into(),
     ))
 }
 

@@ -1,6 +1,6 @@
 //! The evidence for one citation, with the places that its links lead to.
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use tower_lsp::lsp_types::{Location, Url};
 
 use super::context::{Context, Key};
@@ -12,8 +12,8 @@ use crate::workspace::Cited;
 
 pub struct Quotes {
     pub basis: Basis,
-    /// Each with its line in the paper's copy.
-    pub spans: Vec<(ReferenceSpan, Location)>,
+    /// Each after its line in the paper's copy, if that could be written.
+    pub spans: Vec<(Option<Location>, ReferenceSpan)>,
 }
 
 impl Context {
@@ -23,17 +23,18 @@ impl Context {
     }
 
     pub fn quotes(&self, paper: &Paper, citance: &Citance) -> Result<Quotes> {
-        let text = self.engine.text(paper);
-        let spans = self.engine.judge.evidence(&text, citance)?.spans;
-        let copy = self.engine.copy(&paper.id, &text)?;
-        let uri = Url::from_file_path(&copy.path).ok().context("the cache's path is not absolute")?;
-        let located = spans.into_iter().map(|span| {
+        let quotable = self.engine.quotable(paper);
+        let spans = self.engine.evidence(&quotable, citance)?.spans;
+        let copy = self.engine.copy(&paper.id, &quotable.text);
+        let copy = copy.inspect_err(|error| tracing::warn!("the quotes have no links: {error:#}")).ok();
+        let locate = |span: &ReferenceSpan| {
+            let copy = copy.as_ref()?;
             let ((first, _), (last, sentence)) = (&copy.lines[span.passages.start], &copy.lines[span.passages.end - 1]);
             let mut range = self.session.range(&Source::new("", sentence).whole());
             (range.start.line, range.end.line) = (*first as u32, *last as u32);
-            (span, Location::new(uri.clone(), range))
-        });
-        Ok(Quotes { basis: text.basis, spans: located.collect() })
+            Some(Location::new(Url::from_file_path(&copy.path).ok()?, range))
+        };
+        Ok(Quotes { basis: quotable.text.basis, spans: spans.into_iter().map(|span| (locate(&span), span)).collect() })
     }
 }
 

@@ -77,7 +77,10 @@ impl Prose {
     pub(super) fn write(&mut self, text: &str, origin: Span) {
         let paragraph = self.current();
         paragraph.anchors.push((paragraph.text.len(), origin));
-        paragraph.text.extend(text.split(MARK));
+        match text.is_ascii() {
+            true => paragraph.text.push_str(text),
+            false => paragraph.text.extend(text.split(MARK)),
+        }
     }
 
     pub(super) fn space(&mut self) {

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use charset_normalizer_rs::entity::NormalizerSettings;
 use ropey::Rope;
 
-/// The whole ACL Anthology as one `.bib` file is a quarter of this.
-const MAX_FILE_BYTES: u64 = 400 << 20;
+/// The whole ACL Anthology as one `.bib` file is half of this. Decoding takes seven times a file's size for a moment.
+const MAX_FILE_BYTES: u64 = 200 << 20;
 
 /// One version of a file. It never changes: an edit makes a new one.
 pub struct Source {

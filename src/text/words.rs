@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use itertools::Itertools;
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -18,6 +17,14 @@ pub fn tokens(text: &str) -> Vec<String> {
 /// Lower-case words without accents or punctuation, joined by single spaces.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
+    if text.is_ascii() {
+        for word in text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+            folded.extend([word, " "]);
+        }
+        folded.pop();
+        folded.make_ascii_lowercase();
+        return folded;
+    }
     for c in text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase) {
         match c {
             'ß' => folded.push_str("ss"),
@@ -40,7 +47,10 @@ pub fn fold_unspaced(text: &str) -> String {
 
 /// The text with each run of white space as one space, and none at its ends.
 pub fn squeeze(text: &str) -> String {
-    text.split_whitespace().join(" ")
+    let mut squeezed = String::with_capacity(text.len() + 1);
+    text.split_whitespace().for_each(|word| squeezed.extend([word, " "]));
+    squeezed.pop();
+    squeezed
 }
 
 pub fn capitalise(text: &str) -> String {

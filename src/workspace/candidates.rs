@@ -37,7 +37,7 @@ impl Engine {
         }
         judged.sort_by(|(a, _), (b, _)| b.support.total_cmp(&a.support));
         for (candidate, paper) in judged.iter_mut().take(READ_WHOLE) {
-            let text = self.text(paper);
+            let text = self.quotable(paper).text;
             (candidate.support, candidate.basis) = (self.judge.support(&text, citance)?, text.basis);
         }
         Ok(judged
@@ -55,7 +55,7 @@ fn considered<'a>(analysis: &'a Analysis, citance: &Citance) -> impl Iterator<It
     let promise = |entry: Found, words: &str| {
         stems.iter().filter(|stem| words.contains(*stem)).count() + usize::from(cited.contains(entry.key()))
     };
-    let entries = analysis.bibliography.searchable().enumerate();
+    let entries = analysis.bibliography.having("").enumerate();
     let ranked = entries.map(|(at, (entry, words))| ((Reverse(promise(entry, words)), at), entry));
     ranked.k_smallest_by_key(CONSIDERED, |&(rank, _)| rank).map(|(_, entry)| entry).unique_by(|entry| entry.key())
 }

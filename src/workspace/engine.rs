@@ -1,17 +1,14 @@
 //! What needs the graph or a model: evidence and drafts.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-
 use itertools::Itertools;
-use lru::LruCache;
-use parking_lot::Mutex;
 
 use super::home::Home;
 use super::paper_copy::PaperCopy;
+use super::remembered::Remembered;
 use super::snapshots::Snapshots;
 use super::{Analysis, Cited};
 use crate::drafting::{self, Document, Draft, Drafter, Recipe};
@@ -19,10 +16,6 @@ use crate::evidence::{Judge, Text};
 use crate::graph::{Graph, Paper, PaperId, Store};
 use crate::inference::{Device, ModelFiles, Runtime};
 use crate::ingest::Cache;
-
-use crate::text::{Term, term};
-
-const CACHED_TEXTS: NonZero<usize> = NonZero::new(64).unwrap();
 
 /// The options that every command has.
 #[derive(Default, clap::Args)]
@@ -54,8 +47,7 @@ pub struct Engine {
     pub(super) replies: Cache,
     copies: PathBuf,
     snapshots: Snapshots,
-    /// By a hash of their content.
-    texts: Mutex<LruCache<Term, Arc<Text>>>,
+    pub(super) remembered: Remembered,
 }
 
 impl Engine {
@@ -73,7 +65,7 @@ impl Engine {
             replies: Cache(home.cache.join("replies")),
             copies: home.cache.join("papers"),
             snapshots: Snapshots::new(home.cache.join("graphs")),
-            texts: LruCache::new(CACHED_TEXTS).into(),
+            remembered: Remembered::default(),
         })
     }
 
@@ -81,26 +73,12 @@ impl Engine {
     pub fn graph(&self, files: &[PathBuf]) -> Result<Graph> {
         let graph = self.graph_of(files)?;
         let has_store = self.store.metadata().is_ok_and(|file| file.len() > 0);
-        Ok(if has_store { graph.with(Arc::new(Store::open(&self.store)?)) } else { graph })
+        Ok(if has_store { graph.with(Arc::new(Store::open_to_read(&self.store)?)) } else { graph })
     }
 
     /// The SSN files alone.
     pub fn graph_of(&self, files: &[PathBuf]) -> Result<Graph> {
         Ok(Graph::new(files.iter().map(|path| self.snapshots.open(path)).try_collect()?))
-    }
-
-    /// What can be quoted from the paper.
-    pub fn text(&self, paper: &Paper) -> Arc<Text> {
-        let text = Text::of(paper);
-        let pages = format!("{:?}", paper.sentence_pages);
-        let content = term(
-            text.passages
-                .iter()
-                .flat_map(|passage| [&passage.section, &passage.text])
-                .chain([&text.title, &pages])
-                .chain(&text.authors),
-        );
-        Arc::clone(self.texts.lock().get_or_insert(content, || Arc::new(text)))
     }
 
     pub fn copy(&self, id: &PaperId, text: &Text) -> Result<PaperCopy> {

@@ -11,6 +11,7 @@ mod filling;
 mod home;
 mod paper_copy;
 mod recent;
+mod remembered;
 mod save;
 mod snapshots;
 mod tex_path;
@@ -82,6 +83,7 @@ struct Shared {
     users: recent::Recent<PathBuf, Vec<File>>,
     indexes: Mutex<LruCache<(PathBuf, usize, Syntax), Arc<Index>>>,
     analyses: Mutex<LruCache<File, Outcome>>,
+    turns: Mutex<LruCache<File, Arc<Mutex<()>>>>,
 }
 
 #[derive(Clone)]
@@ -102,6 +104,7 @@ impl Default for Workspace {
                 users: Default::default(),
                 indexes,
                 analyses,
+                turns: LruCache::new(CACHED_ANALYSES).into(),
             }),
         }
     }
@@ -128,6 +131,9 @@ impl Workspace {
 
     /// Analyses the manuscript that the file belongs to, unless nothing that bears on it has changed.
     pub fn analyse(&self, file: &File) -> Result<Outcome> {
+        // A request and the diagnostics often want the same analysis at once. The second waits, and finds it made.
+        let turn = Arc::clone(self.shared.turns.lock().get_or_insert(file.clone(), Arc::default));
+        let _turn = turn.lock();
         let cached = self.shared.analyses.lock().get(file).cloned();
         if let Some(outcome) = cached.filter(|outcome| outcome.dependencies.hold(self)) {
             return Ok(outcome);
@@ -173,10 +179,11 @@ impl Workspace {
         Analysis::distinct(all.filter(|analysis| analysis.manuscript.uses(path)))
     }
 
-    /// As `users`, for each keystroke: the manuscripts are as they are now, but the search for them may be seconds old.
-    pub fn recent_users(&self, path: &Path, known: &Arc<Analysis>) -> Vec<Arc<Analysis>> {
+    /// The `users` besides the known one, for each keystroke: the search for them may be seconds old.
+    pub fn other_users(&self, path: &Path, known: &Arc<Analysis>) -> Vec<Arc<Analysis>> {
         let roots = || self.users(path, known, &[]).iter().map(|user| File::at(user.manuscript.root.path())).collect();
-        self.analyse_each(self.shared.users.get(path.to_owned(), roots))
+        let roots = self.shared.users.get(path.to_owned(), roots).into_iter();
+        self.analyse_each(roots.filter(|root| root.path != known.manuscript.root.path()))
     }
 
     fn analyse_each(&self, files: impl IntoIterator<Item = File>) -> Vec<Arc<Analysis>> {
@@ -186,8 +193,13 @@ impl Workspace {
     fn analyse_afresh(&self, file: &File) -> Result<Outcome> {
         let view = View::new(self);
         let source = view.require(&file.path)?;
-        let analysis = Analysis::of(&source, file, &view, |database| self.index(database)).map(Arc::new);
-        Ok(Outcome { analysis, dependencies: Arc::new(view.into_dependencies()) })
+        let mut analysis = Analysis::of(&source, file, &view, |database| self.index(database));
+        if let Some(analysis) = &mut analysis
+            && let Some(Outcome { analysis: Some(earlier), .. }) = self.shared.analyses.lock().peek(file)
+        {
+            analysis.bibliography.succeed(&earlier.bibliography);
+        }
+        Ok(Outcome { analysis: analysis.map(Arc::new), dependencies: Arc::new(view.into_dependencies()) })
     }
 
     /// A file of entries on its own.
@@ -220,5 +232,7 @@ pub fn config_around(folder: &Path) -> config::Config {
     config::Config::around(folder, &View::new(&Workspace::default()))
 }
 
+#[cfg(test)]
+mod fuzz;
 #[cfg(test)]
 mod shared_cases;

@@ -15,7 +15,10 @@ pub fn check(subject: &Subject) -> Vec<Fault> {
         let message = format!("in `{}`: BibTeX has no comments inside an entry; move this one above it", entry.key());
         Fault::at(&span, message).of(entry.key())
     });
-    in_bibliography(bibliography).into_iter().chain(comments).collect()
+    let excesses = subject.cited.iter().filter_map(|cited| {
+        Some(cited.fault(format!("was not read whole: {}", cited.entry.excess()?)).at_most(Severity::Warning))
+    });
+    in_bibliography(bibliography).into_iter().chain(comments).chain(excesses).collect()
 }
 
 pub fn in_bibliography(bibliography: &Bibliography) -> Vec<Fault> {

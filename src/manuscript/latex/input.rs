@@ -94,6 +94,7 @@ impl<'a> Input<'a> {
 
     pub fn next(&mut self) -> Option<Token<'a>> {
         self.top.pending.pop().or_else(|| {
+            self.work.update(|work| work + 1);
             let mut lexer = self.top.lexer();
             let lexeme = lexer.next();
             self.top.unread.start = lexer.position;

@@ -51,7 +51,16 @@ fn is_space(c: char) -> bool {
 }
 
 fn is_blank_line(space: &str) -> bool {
-    space.matches('\n').nth(1).is_some() || space.contains("\r\r")
+    space.len() > 1 && (space.matches('\n').nth(1).is_some() || space.contains("\r\r"))
+}
+
+/// The length of the words that the text starts with, each after one blank.
+pub fn further_words(text: &str) -> usize {
+    let mut rest = text;
+    while let Some(word) = rest.strip_prefix(' ').filter(|word| word.starts_with(char::is_alphanumeric)) {
+        rest = word.trim_start_matches(char::is_alphanumeric);
+    }
+    text.len() - rest.len()
 }
 
 impl<'a> Iterator for Lexer<'a> {

@@ -25,6 +25,8 @@ pub(super) use outline::slot;
 pub use symbols::plain_text;
 pub(super) use writing::whole_markup;
 
+use regex::{Captures, Regex};
+
 use super::files::MAX_INCLUDE_DEPTH;
 use super::{Files, Manuscript, Root};
 use crate::text::regex;
@@ -35,17 +37,30 @@ pub(super) fn read(root: &Root, files: &dyn Files, manuscript: &mut Manuscript) 
 
 /// Whether the text has a preamble or a body of its own.
 pub(super) fn may_be_root(text: &str) -> bool {
-    regex!(r"(?m)^[^%\n]*\\(?:document(?:class|style)\b|(?:begin|end)\s*\{document\})").is_match(text)
+    uncommented(regex!(r"\\(?:document(?:class|style)(?-u:\b)|(?:begin|end)\s*\{document\})"), text).is_some()
 }
 
 /// Whether the text opens as a whole document does, of a class that is not for parts of others.
 pub(super) fn is_document(text: &str) -> bool {
     let first = regex!(
-        r"(?m)^[^%\n]*?\\(?:documentclass\s*(?:\[[^\]]*\])?\s*\{\s*([^}]*)\}|chapter|section|begin\s*\{[vV]erbatim|begin\s*\{lstlisting|verb)"
+        r"\\(?:documentclass\s*(?:\[[^\]]*\])?\s*\{\s*([^}]*)\}|chapter|section|begin\s*\{[vV]erbatim|begin\s*\{lstlisting|verb)"
     );
-    let class = first.captures(text).and_then(|found| found.get(1));
+    let class = uncommented(first, text).and_then(|found| found.get(1));
     class.is_some_and(|class| !["subfiles", "standalone"].contains(&class.as_str().trim()))
         && text.contains("{document}")
+}
+
+/// The first match that has no `%` before it on its line.
+fn uncommented<'a>(pattern: &Regex, text: &'a str) -> Option<Captures<'a>> {
+    let mut from = 0;
+    loop {
+        let found = pattern.captures_at(text, from)?;
+        let start = found.get_match().start();
+        if memchr::memrchr2(b'%', b'\n', &text.as_bytes()[..start]).is_none_or(|at| text.as_bytes()[at] == b'\n') {
+            return Some(found);
+        }
+        from = start + text[start..].find('\n')?;
+    }
 }
 
 /// The root that a magic comment or the subfiles class names, directly or through other files.

@@ -9,11 +9,11 @@ use tree_sitter::{Node, Parser, Tree};
 
 use super::new_place::{self, end_of_line};
 use crate::manuscript::{Format, Manuscript, Slot};
-use crate::text::{Source, Span, regex};
+use crate::text::{Span, regex};
 
 pub fn slot(manuscript: &Manuscript) -> Slot {
     let Some(opening) = &manuscript.landmarks.opening else { return new_place::slot(manuscript) };
-    let tree = parse(&opening.source);
+    let tree = parse(opening);
     let container = tree.as_ref().and_then(|tree| container(tree, opening));
     if let Some(slot) =
         tree.as_ref().zip(container.as_ref()).and_then(|(tree, (_, body))| in_groups(tree, opening, body))
@@ -45,10 +45,12 @@ pub fn slot(manuscript: &Manuscript) -> Slot {
     slot
 }
 
-fn parse(source: &Source) -> Option<Tree> {
-    let mut parser = Parser::new();
+/// The tree of the file up to a little past the span. A thesis in one file is too long to parse at each keystroke.
+fn parse(span: &Span) -> Option<Tree> {
+    const REACH: usize = 20_000;
+    let (mut parser, text) = (Parser::new(), span.source.text());
     parser.set_language(&codebook_tree_sitter_latex::LANGUAGE.into()).ok()?;
-    parser.parse(source.text(), None)
+    parser.parse(&text[..text.floor_char_boundary(span.range.end + REACH)], None)
 }
 
 /// The environment or the command's group that `opening` opens: all of it, and its body.
@@ -122,7 +124,7 @@ fn unpaired_conditionals(old: &str) -> (String, String) {
 /// Widens the span so that it cuts through no group or formula.
 fn whole_nodes(span: &Span) -> Span {
     let Range { start, end } = span.range;
-    let widened = parse(&span.source).and_then(|tree| {
+    let widened = parse(span).and_then(|tree| {
         let common = tree.root_node().descendant_for_byte_range(start, end)?;
         let outermost = |at: usize| {
             let nodes = std::iter::successors(common.descendant_for_byte_range(at, at + 1), Node::parent)

@@ -16,8 +16,8 @@ use super::writing::Math;
 use crate::manuscript::{Files, Manuscript, Root};
 use crate::text::{Source, Span};
 
-/// The most tokens that may be looked at or produced, besides the files' own. A thesis needs under a million.
-const MAX_WORK: usize = 50_000_000;
+/// The most tokens that may be read, looked at or produced. A thesis needs under a million.
+const MAX_WORK: usize = 20_000_000;
 
 pub struct Reader<'a, 'm> {
     pub root: &'a Root,
@@ -141,7 +141,7 @@ impl<'a, 'm> Reader<'a, 'm> {
             match self.input.next() {
                 Some(token) if self.input.work.get() > MAX_WORK => {
                     let message = format!(
-                        "reading stopped here, at the limit of {MAX_WORK} tokens of macro expansion and unclosed arguments"
+                        "reading stopped here, at the limit of {MAX_WORK} tokens of text, macro expansion and unclosed arguments"
                     );
                     self.manuscript.add_missing(token.span(), message, true);
                     self.is_finished = true;
@@ -189,7 +189,7 @@ impl<'a, 'm> Reader<'a, 'm> {
             Kind::Close => self.close_group(),
             Kind::Par => self.end_paragraph(),
             Kind::Space => self.write_space(),
-            Kind::Word => self.write(token, token.text),
+            Kind::Word => self.write_words(token),
             Kind::Symbol => self.write_symbol(token),
             Kind::Absent => {}
         }

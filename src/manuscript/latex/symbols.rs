@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::lexer::{Kind, Lexer};
 use crate::manuscript::sentence::typeset;
-use crate::text::regex;
+use crate::text::{regex, squeeze};
 
 const SYMBOLS: &str = "\
     ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı j ȷ dh ð DH Ð dj đ DJ Đ th þ TH Þ ng ŋ & & % % $ $ # # _ _ { { } } \
@@ -52,6 +52,9 @@ pub fn is_space(name: &str) -> bool {
 
 /// What a snippet with no macros of its own would print, such as a field of a BibTeX entry.
 pub fn plain_text(tex: &str) -> String {
+    if !regex!(r"[^A-Za-z0-9 ,.:;?()-]|--| [,.;]|\.\.").is_match(tex) {
+        return squeeze(tex);
+    }
     // Exports leave `%` unescaped in titles and abstracts, where it is never meant as a comment.
     let escaped = regex!(r"\\?%").replace_all(tex, r"\%");
     let tex = regex!(r"\\(?:noopsort|noop|sortas)\s*\{[^{}]*\}").replace_all(&escaped, "");

@@ -32,6 +32,15 @@ impl<'a> Reader<'a, '_> {
         self.manuscript.prose.write(text, self.since(from));
     }
 
+    /// Writes the plain words after this one in the same step, as they are most of a document.
+    pub fn write_words(&mut self, first: Token<'a>) {
+        let is_plain = first.depth == 0 && self.math.is_none() && std::ptr::eq(first.text, self.site.text);
+        let Some(rest) = self.input.raw().filter(|_| is_plain) else { return self.write(first, first.text) };
+        let length = super::lexer::further_words(rest);
+        self.input.skip_raw(length);
+        self.write(first, &first.source.text()[first.start..first.range().end + length]);
+    }
+
     /// The source from a token to where its file has been read.
     pub fn since(&self, from: Token<'a>) -> Span {
         let top = &self.input.top;
