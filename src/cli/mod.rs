@@ -10,6 +10,7 @@ mod evidence;
 mod explain;
 mod graph;
 mod help;
+mod inert;
 mod init;
 mod output;
 mod training;

@@ -10,6 +10,7 @@ use serde::Serialize;
 use tracing::Level;
 use walkdir::WalkDir;
 
+use super::inert;
 use crate::text::Span;
 use crate::workspace::real_path;
 
@@ -20,18 +21,18 @@ pub enum Format {
     Json,
 }
 
-/// As `println!`, but a closed pipe is an error to return, and control characters in users' text are dropped.
+/// As `println!`, but a closed pipe is an error to return, and users' text stays text.
 macro_rules! say {
     ($($argument:tt)*) => { $crate::cli::output::print_line(&format!($($argument)*)) };
 }
 pub(super) use say;
 
 pub fn print_line(line: &str) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", line.replace(|c: char| c.is_control() && c != '\n' && c != '\t', ""))?)
+    Ok(writeln!(io::stdout(), "{}", inert::text(line))?)
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+    Ok(writeln!(io::stdout(), "{}", inert::json(&serde_json::to_string(value)?))?)
 }
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -42,7 +43,11 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 pub fn start_log() {
     use tracing_subscriber::prelude::*;
     let level = std::env::var("CITANCE_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::INFO);
-    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).without_time().with_target(false);
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(|| inert::Writer(io::stderr()))
+        .with_ansi(false)
+        .without_time()
+        .with_target(false);
     tracing_subscriber::registry()
         .with(lines.with_filter(tracing_subscriber::filter::Targets::new().with_target("citance", level)))
         .init();

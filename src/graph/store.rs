@@ -1,11 +1,14 @@
 //! One SQLite file of papers.
 
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use parking_lot::Mutex;
-use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, TransactionBehavior, params};
 use rusqlite_migration::{M, Migrations};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -14,6 +17,9 @@ use super::{Paper, PaperId, Work, merge, notes};
 
 /// "Cite" in ASCII. It marks a database as ours.
 const APPLICATION_ID: i32 = 0x4369_7465;
+
+/// How long another program that is writing is waited for.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// A released migration never changes: a new schema is a new entry.
 const MIGRATIONS: &[M] = &[M::up(
@@ -59,40 +65,57 @@ impl TryFrom<Record> for Packed {
     }
 }
 
-pub struct Store(Mutex<Connection>);
+pub struct Store {
+    connection: Mutex<Connection>,
+    path: PathBuf,
+}
 
 impl Store {
     /// Opens the store, which is created or brought up to date if need be.
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {
             path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-            Self::prepare(Connection::open(path)?)
+            Self::prepare(Connection::open(path)?, path)
         };
-        open().with_context(|| format!("cannot open the graph {}", path.display()))
+        open()
+            .map_err(|error| with_advice(error, path))
+            .with_context(|| format!("cannot open the graph {}", path.display()))
+    }
+
+    /// As `open`, for reading. In a folder that cannot be written to, the file is read without its log.
+    pub fn open_to_read(path: &Path) -> Result<Self> {
+        Self::open(path).or_else(|error| match code_of(&error) {
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
+                Self::open_frozen(path).map_err(|_| error)
+            }
+            _ => Err(error),
+        })
+    }
+
+    /// Opens a store that nothing writes to, and writes nothing itself.
+    pub fn open_frozen(path: &Path) -> Result<Self> {
+        let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+        Self::prepare(Connection::open_with_flags(format!("file:{name}?immutable=1"), flags)?, path)
     }
 
     /// A store that is gone when it is dropped.
     pub fn temporary() -> Result<Self> {
-        Self::prepare(Connection::open("")?)
+        Self::prepare(Connection::open("")?, Path::new(""))
     }
 
-    fn prepare(mut connection: Connection) -> Result<Self> {
-        connection.busy_timeout(Duration::from_secs(30))?;
-        let number = |query| connection.query_row(query, [], |row| row.get::<_, i32>(0));
-        let is_new = number("SELECT count(*) FROM sqlite_schema")? == 0;
-        ensure!(is_new || number("PRAGMA application_id")? == APPLICATION_ID, "it is another program's database");
-        let version = number("PRAGMA user_version")?;
-        if version as usize > MIGRATIONS.len() {
-            bail!("a newer Citance wrote it (schema {version}); upgrade to read it");
-        }
-        if is_new {
+    fn prepare(mut connection: Connection, path: &Path) -> Result<Self> {
+        connection.busy_timeout(PATIENCE)?;
+        if schema_version(&connection)? < MIGRATIONS.len() {
+            // Two programs can find it new at once, and SQLite does not make the second wait for these steps.
+            let _turn = Some(path).filter(|path| path.is_file()).map(take_turn).transpose()?;
             // Lets a server read while an import writes.
             connection.pragma_update(None, "journal_mode", "WAL")?;
+            Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
         }
         // With a log, a power cut can then lose the last transactions but cannot damage the file.
         connection.pragma_update(None, "synchronous", "NORMAL")?;
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
-        Ok(Self(Mutex::new(connection)))
+        Ok(Self { connection: connection.into(), path: path.to_owned() })
     }
 
     /// Adds the records in one transaction. A known paper keeps the fields that its new record leaves empty.
@@ -125,20 +148,30 @@ impl Store {
     }
 
     fn change<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let mut connection = self.0.lock();
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let outcome = work(&transaction)?;
-        transaction.commit()?;
-        Ok(outcome)
+        let outcome = self.with(|connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let outcome = work(&transaction)?;
+            transaction.commit()?;
+            Ok(outcome)
+        });
+        outcome.with_context(|| format!("cannot write to the graph {}", self.path.display()))
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        work(&mut self.connection.lock()).map_err(|error| with_advice(error, &self.path))
+    }
+
+    fn column<T: FromSql>(&self, query: &str, parameters: impl Params) -> Result<Vec<T>> {
+        self.with(|connection| {
+            Ok(connection.prepare_cached(query)?.query_map(parameters, |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })
     }
 
     pub(super) fn record(&self, id: &PaperId) -> Result<Option<Record>> {
-        let connection = self.0.lock();
-        let Some(packed) = packed_record(&connection, id)? else { return Ok(None) };
-        let mut record = unpack(&packed)?;
+        let Some(packed) = self.with(|connection| packed_record(connection, id))? else { return Ok(None) };
+        let mut record = unpack(&packed).with_context(|| damaged(&self.path))?;
         // SSN has its citations in a file of their own.
-        let mut query = connection.prepare_cached("SELECT cited FROM edges WHERE citing = ? ORDER BY rank")?;
-        let cited: Vec<String> = query.query_map([&id.0], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let cited: Vec<String> = self.column("SELECT cited FROM edges WHERE citing = ? ORDER BY rank", [&id.0])?;
         if !cited.is_empty() {
             record.insert("references".into(), cited.into());
         }
@@ -147,22 +180,53 @@ impl Store {
 
     /// The papers that have this identifier or title key.
     pub(super) fn named(&self, name: &str) -> Result<Vec<PaperId>> {
-        let connection = self.0.lock();
-        let mut query = connection.prepare_cached("SELECT paper FROM names WHERE name = ?")?;
-        Ok(query.query_map([name], |row| row.get(0).map(PaperId))?.collect::<Result<_, _>>()?)
+        Ok(self.column("SELECT paper FROM names WHERE name = ?", [name])?.into_iter().map(PaperId).collect())
     }
 
     pub(super) fn ids(&self) -> Result<Vec<PaperId>> {
-        let connection = self.0.lock();
-        let mut query = connection.prepare("SELECT id FROM papers")?;
-        Ok(query.query_map([], |row| row.get(0).map(PaperId))?.collect::<Result<_, _>>()?)
+        Ok(self.column("SELECT id FROM papers", [])?.into_iter().map(PaperId).collect())
     }
 
     pub(super) fn edges(&self) -> Result<Vec<(PaperId, PaperId)>> {
-        let connection = self.0.lock();
-        let mut query = connection.prepare("SELECT citing, cited FROM edges")?;
-        Ok(query.query_map([], |row| Ok((PaperId(row.get(0)?), PaperId(row.get(1)?))))?.collect::<Result<_, _>>()?)
+        self.with(|connection| {
+            let mut query = connection.prepare("SELECT citing, cited FROM edges")?;
+            Ok(query
+                .query_map([], |row| Ok((PaperId(row.get(0)?), PaperId(row.get(1)?))))?
+                .collect::<Result<_, _>>()?)
+        })
     }
+}
+
+/// Fails unless the database is empty, or one that we can read.
+fn schema_version(connection: &Connection) -> Result<usize> {
+    let query = "SELECT (SELECT count(*) FROM sqlite_schema), * FROM pragma_application_id, pragma_user_version";
+    let (tables, id, version): (i32, i32, i32) = connection.query_row(query, [], |row| row.try_into())?;
+    ensure!(tables == 0 || id == APPLICATION_ID, "it is another program's database");
+    let version = version as usize;
+    ensure!(version <= MIGRATIONS.len(), "a newer Citance wrote it (schema {version}); upgrade to read it");
+    Ok(version)
+}
+
+/// A lock on a file beside the store. Closing the store's own file would undo SQLite's locks on it.
+fn take_turn(path: &Path) -> Result<File> {
+    let lock = File::create(path.with_added_extension("lock"))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
+fn code_of(error: &anyhow::Error) -> Option<ErrorCode> {
+    error.chain().find_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code())
+}
+
+fn with_advice(error: anyhow::Error, path: &Path) -> anyhow::Error {
+    match code_of(&error) {
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => anyhow!(damaged(path)),
+        _ => error,
+    }
+}
+
+fn damaged(path: &Path) -> String {
+    format!("{} is damaged, and has been left as it is; move it away, then import and sync again", path.display())
 }
 
 fn packed_record(connection: &Connection, id: &PaperId) -> Result<Option<Vec<u8>>> {
@@ -219,7 +283,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (foreign, newer) = (folder.path().join("foreign"), folder.path().join("newer"));
         Connection::open(&foreign).unwrap().execute_batch("CREATE TABLE notes (text)").unwrap();
-        Store::open(&newer).unwrap().0.lock().pragma_update(None, "user_version", 99).unwrap();
+        Store::open(&newer).unwrap().connection.lock().pragma_update(None, "user_version", 99).unwrap();
         let error = |path| format!("{:#}", Store::open(path).err().unwrap());
         assert!(error(&foreign).contains("another program's database"));
         assert!(error(&newer).contains("a newer Citance"));

@@ -81,7 +81,7 @@ fn install(cache: &Path, package: &Path, announce: &dyn Fn(String)) -> Result<()
     if package.exists() {
         return Ok(());
     }
-    let python = ["python3", "python"].into_iter().find_map(|name| which::which(name).ok());
+    let python = ["python3", "python"].into_iter().find_map(|name| which::which_global(name).ok());
     let python = python.context("there is no Python to install it with")?;
     announce(format!("Installing ONNX Runtime {VERSION} with pip into {}", package.display()));
     let staging = tempfile::tempdir_in(cache)?;

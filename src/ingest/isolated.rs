@@ -14,6 +14,7 @@ use super::pdf::{self, Extracted};
 /// The hidden command that runs `serve`.
 pub const COMMAND: &str = "extract-pdf";
 pub(super) const MAX_BYTES: u64 = 200 << 20;
+const MAX_MEMORY: u64 = 1500 << 20;
 /// A book of a thousand pages takes a fraction of this.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -30,6 +31,9 @@ pub(super) fn extract(path: &Path) -> Result<Extracted> {
 
 /// The other side. The result goes to a file, because the PDF library prints to standard output.
 pub fn serve(pdf: &Path, result: &Path) -> Result<()> {
+    // A stream can unpack to any size. This fails if a lower limit is in force, which then serves.
+    #[cfg(unix)]
+    rlimit::Resource::DATA.set(MAX_MEMORY, MAX_MEMORY).ok();
     let extracted = pdf::extract(&std::fs::read(pdf)?).map_err(|error| format!("{error:#}"));
     Ok(std::fs::write(result, serde_json::to_vec(&extracted)?)?)
 }
@@ -41,7 +45,7 @@ fn run(mut command: Command, patience: Duration) -> Result<Extracted> {
         child.kill().and_then(|()| child.wait())?;
         bail!("broken: reading it took more than {} seconds", patience.as_secs());
     };
-    ensure!(status.success(), "broken: the PDF library failed on it");
+    ensure!(status.success(), "broken: the PDF library failed on it, or reached the limit of {} MB", MAX_MEMORY >> 20);
     let extracted: Result<_, String> =
         serde_json::from_reader(BufReader::new(File::open(&result)?)).context("no result came back")?;
     extracted.map_err(|reason| anyhow!(reason))
@@ -58,7 +62,7 @@ mod tests {
             command.args(["-c", script]);
             run(command, Duration::from_secs(patience)).err().unwrap().to_string()
         };
-        assert_eq!(reason("kill -ABRT $$", 60), "broken: the PDF library failed on it");
+        assert!(reason("kill -ABRT $$", 60).starts_with("broken: the PDF library failed on it"));
         assert_eq!(reason("exec sleep 600", 1), "broken: reading it took more than 1 seconds");
     }
 }

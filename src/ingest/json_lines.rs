@@ -11,6 +11,8 @@ use serde::de::DeserializeOwned;
 
 /// A book as one record is under a tenth of this.
 const MAX_LINE_BYTES: u64 = 64 << 20;
+/// Text packs to about a third. An archive that unpacks to more than this is not one of papers.
+const MAX_EXPANSION: u64 = 200;
 const BUFFER_BYTES: usize = 1 << 18;
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
@@ -49,9 +51,34 @@ pub fn values<T: DeserializeOwned>(input: impl BufRead, name: String) -> impl It
 pub fn text_of<'a>(input: impl Read + 'a) -> io::Result<BufReader<impl Read + 'a>> {
     let mut input = BufReader::with_capacity(BUFFER_BYTES, input);
     let is_packed = input.fill_buf()?.starts_with(GZIP_MAGIC);
-    let bytes: Box<dyn Read> = if is_packed { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };
+    let bytes: Box<dyn Read> = if is_packed {
+        Box::new(Unpacking { decoder: MultiGzDecoder::new(input.take(u64::MAX)), unpacked: 0 })
+    } else {
+        Box::new(input)
+    };
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     Ok(BufReader::with_capacity(BUFFER_BYTES, text))
+}
+
+/// Gzip does not say beforehand how large its content is, so that is watched on the way.
+struct Unpacking<R> {
+    decoder: MultiGzDecoder<io::Take<R>>,
+    unpacked: u64,
+}
+
+impl<R: BufRead> Read for Unpacking<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.decoder.read(buffer)?;
+        self.unpacked += length as u64;
+        check_expansion(u64::MAX - self.decoder.get_ref().limit(), self.unpacked).map(|()| length)
+    }
+}
+
+pub fn check_expansion(packed: u64, unpacked: u64) -> io::Result<()> {
+    if unpacked / MAX_EXPANSION > packed.max(1 << 16) {
+        return Err(io::Error::other(format!("it is past the limit of unpacking to {MAX_EXPANSION} times its size")));
+    }
+    Ok(())
 }
 
 fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> Result<usize> {

@@ -21,8 +21,6 @@ const PAPERS_AT_ONCE: usize = 2000;
 const LISTS_AT_ONCE: usize = 20_000;
 /// Enough of a file to tell the citations from the papers.
 const SNIFFED_BYTES: u64 = 200;
-/// Text packs to about a third. An archive that claims more than this is not one of papers.
-const MAX_EXPANSION: u64 = 200;
 
 #[derive(Default)]
 pub struct Counts {
@@ -60,10 +58,7 @@ impl Import<'_> {
             let member = archive.by_index(number)?;
             let Some(path) = member.enclosed_name().filter(|path| is_data_file(path)) else { continue };
             let (inner, size) = (format!("{name}/{}", path.display()), member.size());
-            ensure!(
-                size / MAX_EXPANSION <= member.compressed_size().max(1 << 16),
-                "{inner} is past the limit of unpacking to {MAX_EXPANSION} times its size"
-            );
+            json_lines::check_expansion(member.compressed_size(), size).with_context(|| inner.clone())?;
             self.stream(member.take(size), inner, counts)?;
             members += 1;
         }

@@ -73,7 +73,7 @@ fn latexmk_paths(variable: &str, folder: &Path, files: &dyn Files) -> Vec<String
 fn kpsewhich(name: &str) -> Option<PathBuf> {
     let is_plain_name = regex!(r"^\w[\w./+-]*\.bib$").is_match(name);
     let program = which::which_global("kpsewhich").ok().filter(|_| is_plain_name)?;
-    let output = Command::new(program).arg(name).stdin(Stdio::null()).output().ok()?;
+    let output = Command::new(&program).current_dir(program.parent()?).arg(name).stdin(Stdio::null()).output().ok()?;
     // A relative answer is in our own working directory, which is not the manuscript's.
     Some(PathBuf::from(String::from_utf8(output.stdout).ok()?.trim())).filter(|path| path.is_absolute())
 }

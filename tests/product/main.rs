@@ -5,6 +5,8 @@ mod cases;
 mod check;
 mod client;
 mod commands;
+#[cfg(unix)]
+mod faults;
 mod graph;
 mod library;
 mod mock;

@@ -16,7 +16,7 @@ const JATS: &str = r#"<!DOCTYPE article PUBLIC "-//NLM//DTD JATS" "JATS.dtd"><ar
     <body><sec><title>Trial</title><p>A <italic>saturated</italic> tank drains in <inline-formula>x</inline-formula> days.<fig><p>A mat dries.</p></fig> It worked.</p></sec></body>
     <back><ref-list><ref><article-title>Drying rates of rooftop moss</article-title></ref></ref-list></back></article>"#;
 
-fn project() -> Project {
+pub fn project() -> Project {
     let bibliography = format!(
         "@article{{tanks, title = {{Valves for rain tanks}}, author = {{Lind}}, year = 2020, doi = {{10.5555/tanks}}}}
          @article{{moss, title = {{{TITLE}}}, author = {{Vale}}, year = 2019}}
@@ -31,7 +31,7 @@ fn project() -> Project {
 }
 
 /// Services that work.
-fn healthy(request: &str) -> Answer {
+pub fn healthy(request: &str) -> Answer {
     let has = |part| request.contains(part);
 
     match request.split('/').next().unwrap() {

@@ -1,9 +1,12 @@
 //! `--format github`: workflow commands, which GitHub shows on the lines of a pull request.
 
+use std::io::{self, Write};
+
 use anyhow::Result;
 
 use super::Report;
 use crate::checks::{Finding, Severity};
+use crate::cli::inert;
 use crate::cli::output::{portable, say};
 
 pub fn print(report: &Report) -> Result<()> {
@@ -14,14 +17,18 @@ pub fn print(report: &Report) -> Result<()> {
             Severity::Hint | Severity::Off => "notice",
         };
         let ((line, column), file) = (span.line_column(), property(&portable(span.path())));
-        say!("::{level} file={file},line={line},col={column},title=citance ({rule})::{}", data(message))?;
+        writeln!(
+            io::stdout(),
+            "::{level} file={file},line={line},col={column},title=citance ({rule})::{}",
+            data(message)
+        )?;
     }
     report.summary().iter().try_for_each(|line| say!("{}", data(line)))
 }
 
-/// Text that cannot end its command or start another. The runner also obeys the older `##[command]`, anywhere in a line.
+/// Text that cannot end its command or start another.
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "## [")
+    inert::text(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
 }
 
 fn property(text: &str) -> String {

@@ -8,7 +8,9 @@ use itertools::Itertools;
 
 use super::Report;
 use crate::checks::{self, Finding, Rule, Severity};
+use crate::cli::inert;
 use crate::cli::output::{Place, count, say};
+use crate::text::regex;
 
 /// Looking for near keys takes a pass over the bibliography, so only this many findings get them.
 const MAX_SUGGESTED: usize = 25;
@@ -37,8 +39,10 @@ fn render(finding: &Finding, nearest: &[&str]) -> String {
         Severity::Warning => Level::WARNING,
         _ => Level::HELP.with_name("hint"),
     };
-    let title = level.primary_title(&finding.message).id(finding.rule.to_string());
+    let one_line = |text: &str| inert::text(&text.replace('\n', " "));
+    let title = level.primary_title(one_line(&finding.message)).id(finding.rule.to_string());
     let Place { file, line, column } = Place::of(&finding.span);
+    let file = one_line(&file);
     let (text, range) = (finding.span.source.text(), &finding.span.range);
     if column > WIDEST_EXCERPT {
         return Renderer::styled().render(&[title.element(Origin::path(file).line(line).char_column(column))]);
@@ -47,8 +51,10 @@ fn render(finding: &Finding, nearest: &[&str]) -> String {
     let rest = &text[range.end..text.floor_char_boundary(range.end + WIDEST_EXCERPT)];
     let end = range.end + rest.find(['\n', '\r']).unwrap_or(rest.len());
     let label = (!nearest.is_empty())
-        .then(|| format!("did you mean {}?", nearest.iter().map(|key| format!("`{key}`")).join(" or ")));
+        .then(|| one_line(&format!("did you mean {}?", nearest.iter().map(|key| format!("`{key}`")).join(" or "))));
     let annotation = AnnotationKind::Primary.span(range.start - start..range.end - start).label(label);
-    let snippet = Snippet::source(&text[start..end]).line_start(line).path(file).annotation(annotation);
-    Renderer::styled().render(&[title.element(snippet)])
+    // The renderer shows most control characters as pictures. The others become as many bytes of something else.
+    let excerpt = regex!(r"[\x80-\x9f]").replace_all(&text[start..end], "¿");
+    let snippet = Snippet::source(excerpt).line_start(line).path(file).annotation(annotation);
+    inert::without_directives(&Renderer::styled().render(&[title.element(snippet)])).into_owned()
 }

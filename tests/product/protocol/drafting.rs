@@ -90,19 +90,18 @@ fn a_cancelled_draft_makes_no_edit() {
     assert!(!client.received.iter().any(is_edit));
 }
 
-#[cfg(unix)]
 #[test]
 fn the_progress_bars_own_button_cancels_too() {
     let project = Project::example();
-    // The draft waits for its graph, which comes through a pipe after the cancellation has.
-    project.write("citance.toml", "graph = 'pipe'");
-    assert!(std::process::Command::new("mkfifo").arg(project.path("pipe")).status().unwrap().success());
+    // The draft waits for the store, which is let go after the cancellation has come.
+    let store = rusqlite::Connection::open(project.outer.path().join("graph.sqlite")).unwrap();
+    store.execute_batch("PRAGMA user_version = 0; BEGIN EXCLUSIVE").unwrap();
     let mut client = Client::start(&project);
     let id = client.begin(COMMAND, super::with(draft(&client, "insert"), "workDoneToken", "mine"));
     client.message(|message| message["params"]["value"]["kind"] == "begin");
     client.notify("window/workDoneProgress/cancel", json!({"token": "mine"}));
     client.request("textDocument/definition", client.at(PAPER, "|vale2019"));
-    project.write("pipe", "");
+    drop(store);
     assert_eq!(client.response(id)["error"]["code"], -32800);
     assert!(!client.received.iter().any(is_edit));
 }
