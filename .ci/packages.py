@@ -28,7 +28,11 @@ def archive(packages: Path, folder: Path) -> tuple[Path, Path]:
     with tarfile.open(built) as packed:
         packed.extractall(folder, filter="data")
     [top] = folder.iterdir()
-    for name, words in {"citance.1": ".TH", "completions/_citance": "#compdef", "THIRD-PARTY-LICENSES": "WordNet"}.items():
+    for name, words in {
+        "citance.1": ".TH",
+        "completions/_citance": "#compdef",
+        "THIRD-PARTY-LICENSES": "WordNet",
+    }.items():
         assert words in (top / name).read_text(encoding="utf-8"), name
     (folder / "link").symlink_to(top / "citance")
     return folder / "link", top
@@ -60,7 +64,7 @@ def try_out(install: Callable[[Path, Path], tuple[Path, Path]], packages: Path, 
     options = [] if runtime == home else ["--offline"]
 
     def run(*arguments: str) -> str:
-        command = [program, *options, *arguments]
+        command = [str(program), *options, *arguments]
         return subprocess.check_output(command, cwd=paper, env=environment | {"HOME": str(home)}, text=True)
 
     assert "retained 62% of summer rainfall" in run("evidence", "latex/paper.tex")

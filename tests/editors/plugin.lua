@@ -3,7 +3,7 @@
 local given = vim.json.decode(table.concat(vim.fn.readfile("../test.json")))
 
 local function await(what, condition)
-  assert(vim.wait(180000, condition, 20), "no " .. what)
+  assert(vim.wait(40000, condition, 20), "no " .. what)
 end
 
 local function press(keys)
@@ -85,7 +85,8 @@ press("gz")
 await_paper("The moss mats retained")
 return_to("vale2019")
 vim.cmd("Citance spans")
-assert(vim.startswith(await_quickfix("reference spans")[2].text, "Over two summers"))
+local spans = await_quickfix("reference spans")
+assert(vim.startswith(spans[2].text, "Over two summers"), vim.inspect(spans))
 
 -- A diagnostic, the same finding in the quickfix list, and its fix.
 return_to("amsel2018")
@@ -127,8 +128,11 @@ press("u")
 assert(text() == before, "one undo did not restore the file")
 
 -- The other commands.
-vim.cmd("Citance works")
-assert(vim.startswith(await_quickfix("cited works")[1].text, "vale2019 (full-text): Moss mats"))
+await("looked-up work", function()
+  vim.fn.setqflist({}, "f")
+  vim.cmd("Citance works")
+  return vim.startswith(await_quickfix("cited works")[1].text, "vale2019 (full-text): Moss mats")
+end)
 return_to("Watering Moss")
 vim.cmd("Citance report my\\ report.html")
 await_message("wrote")

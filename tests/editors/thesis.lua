@@ -33,7 +33,8 @@ local function check_hover(file)
     count = count + 1
     local words = quote:gsub("%*%*", ""):gsub("\\(%p)", "%1")
     assert(verbatim:find(words, 1, true), "not verbatim: " .. words)
-    local lines = vim.list_slice(vim.fn.readfile(vim.uri_to_fname(uri)), tonumber(line), spans[count].range["end"].line + 1)
+    local lines =
+      vim.list_slice(vim.fn.readfile(vim.uri_to_fname(uri)), tonumber(line), spans[count].range["end"].line + 1)
     assert(table.concat(lines, " ") == words, "the link misses: " .. words)
     vim.lsp.util.show_document(spans[count], client.offset_encoding)
     assert(vim.api.nvim_get_current_line() == lines[1], "the jump misses: " .. words)

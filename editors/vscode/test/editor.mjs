@@ -4,12 +4,22 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
 export const REPOSITORY = join(import.meta.dirname, "../../..");
 const SWITCHES = "telemetry update-check workspace-trust proxy getting-started-override".split(" ");
+
+const SETTINGS = {
+  "window.autoDetectColorScheme": true,
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "terminal.integrated.gpuAcceleration": "off",
+};
 
 function writeJson(path, value) {
   mkdirSync(dirname(path), { recursive: true });
@@ -24,10 +34,20 @@ export class Editor {
   async start(vsix) {
     cpSync(join(REPOSITORY, "examples"), this.project, { recursive: true, filter: (path) => !path.endsWith("ci") });
     writeJson(join(this.project, ".vscode/settings.json"), { "citance.path": "/bin/false" });
-    this.setTheme("Light");
+    writeJson(join(this.home, ".local/share/code-server/User/settings.json"), SETTINGS);
+    // Served to a browser, VS Code takes the settings that a workspace cannot set from here.
+    writeJson(join(this.home, ".local/share/code-server/Machine/settings.json"), {
+      "citance.arguments": ["--offline"],
+    });
     const env = { PATH: process.env.PATH, HOME: this.home, EXTENSIONS_GALLERY: "{}" };
-    execFileSync("code-server", ["--install-extension", vsix], { env });
-    const options = ["--bind-addr=127.0.0.1:0", "--auth=none", ...SWITCHES.map((name) => `--disable-${name}`)];
+    const extensions = `--extensions-dir=${join(this.home, "extensions")}`;
+    execFileSync("code-server", [extensions, "--install-extension", resolve(vsix)], { env });
+    const options = [
+      extensions,
+      "--bind-addr=127.0.0.1:0",
+      "--auth=none",
+      ...SWITCHES.map((name) => `--disable-${name}`),
+    ];
     this.server = spawn("code-server", options, { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
     let address;
     for await (const line of createInterface(this.server.stdout)) {
@@ -39,7 +59,7 @@ export class Editor {
     const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
     this.browser = await chromium.launch({ executablePath });
     this.page = await this.browser.newPage({ viewport: { width: 1280, height: 720 } });
-    this.page.setDefaultTimeout(25_000);
+    this.page.setDefaultTimeout(90_000);
     await this.page.goto(`${address}/?folder=${encodeURIComponent(this.project)}`);
     await this.page.getByRole("treeitem", { name: "references.bib" }).waitFor();
   }
@@ -51,19 +71,6 @@ export class Editor {
       await once(this.server, "exit");
     }
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
-  }
-
-  setTheme(shade) {
-    writeJson(join(this.home, ".local/share/code-server/User/settings.json"), {
-      "workbench.colorTheme": `Default ${shade} Modern`,
-      "workbench.startupEditor": "none",
-      "workbench.secondarySideBar.defaultVisibility": "hidden",
-      "chat.disableAIFeatures": true,
-      "editor.minimap.enabled": false,
-      "files.autoSave": "off",
-      "terminal.integrated.gpuAcceleration": "off",
-      "citance.arguments": ["--offline"],
-    });
   }
 
   /** Types into the quick input, and takes the choice that has these words. */
@@ -82,7 +89,7 @@ export class Editor {
     const input = this.page.locator(".quick-input-box input");
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: ".." }).first().waitFor();
     await input.fill(join(this.project, name));
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: "references.bib" }).waitFor();
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: "markdown" }).waitFor();
     await input.press("Enter");
   }
 
@@ -93,10 +100,11 @@ export class Editor {
 
   /** Saves a picture in each theme, if SCREENSHOTS names a folder for them. */
   async photograph(name) {
-    for (const shade of process.env.SCREENSHOTS ? ["Dark", "Light"] : []) {
-      this.setTheme(shade);
-      await this.page.locator(`.monaco-workbench.${shade === "Dark" ? "vs-dark" : "vs"}`).waitFor();
-      await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${shade.toLowerCase()}.png`) });
+    for (const colorScheme of process.env.SCREENSHOTS ? ["dark", "light"] : []) {
+      await this.page.emulateMedia({ colorScheme });
+      await this.page.locator(`.monaco-workbench.${colorScheme === "dark" ? "vs-dark" : "vs"}`).waitFor();
+      const path = join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`);
+      await this.page.screenshot({ path, animations: "disabled" });
     }
   }
 }

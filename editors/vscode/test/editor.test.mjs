@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, before, test } from "node:test";
+import { after, before, test } from "node:test";
 
 import { Editor } from "./editor.mjs";
 
@@ -24,7 +24,6 @@ before(async () => {
   await editor.start(process.env.VSIX);
   await editor.pick("paper.tex", "paper.tex");
 });
-afterEach(() => editor.page.screenshot({ path: join(import.meta.dirname, "../dist/last.png") }));
 after(() => editor.stop());
 
 test("the carried server runs, and not the one that the workspace names", () => status("4/5 · CPU"));
@@ -33,7 +32,9 @@ test("the side view lists each work with its state and its citances", async () =
   await find(".statusbar-item", "4/5").click();
   await find("[role=treeitem]", /amsel2018abstract/).waitFor();
   await find("[role=treeitem]", /handbook2015missing/).waitFor();
-  await find("[role=treeitem]", /vale2019full text/).locator(".monaco-tl-twistie").click();
+  await find("[role=treeitem]", /vale2019full text/)
+    .locator(".monaco-tl-twistie")
+    .click();
   await find("[role=treeitem]", "Moss mats retain more").click();
   await status("Ln 14");
 });
@@ -103,6 +104,9 @@ test("an imported retraction shows in the status item and in the check", async (
 test("the doctor, the sync and a restart work", async () => {
   await editor.command("Citance: Doctor");
   await terminal(/provider\s+cpu/);
+  // The sync must not leave this machine. A check that fails shows the options that the program gets.
+  await editor.command("Citance: Check References");
+  await terminal("--offline");
   await editor.command("Citance: Sync");
   await find(".notification-list-item", "Of 5 cited works").waitFor();
   await editor.command("Citance: Restart Server");

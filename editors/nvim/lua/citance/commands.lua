@@ -63,7 +63,14 @@ function commands.check()
     local types = { error = "E", warning = "W", hint = "N" }
     local items = vim.tbl_map(function(finding)
       local text = ("%s [%s]"):format(finding.message, finding.rule)
-      return { filename = finding.file, lnum = finding.line, col = finding.column, vcol = 1, type = types[finding.severity], text = text }
+      return {
+        filename = finding.file,
+        lnum = finding.line,
+        col = finding.column,
+        vcol = 1,
+        type = types[finding.severity],
+        text = text,
+      }
     end, report.findings)
     list("findings", items)
     local checked = report.checked

@@ -24,13 +24,17 @@ end
 function M.request(method, params, on_result)
   local client = M.client()
   if client then
-    client:request(method --[[@as vim.lsp.protocol.Method.ClientToServer.Request]], params(client), function(err, result)
-      if err then
-        M.notify(err.message, vim.log.levels.ERROR)
-      else
-        on_result(result, client)
+    client:request(
+      method --[[@as vim.lsp.protocol.Method.ClientToServer.Request]],
+      params(client),
+      function(err, result)
+        if err then
+          M.notify(err.message, vim.log.levels.ERROR)
+        else
+          on_result(result, client)
+        end
       end
-    end)
+    )
   end
 end
 

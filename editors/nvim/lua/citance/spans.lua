@@ -51,7 +51,10 @@ end
 
 function M.list()
   with_spans(function(spans, client)
-    local items = vim.lsp.util.locations_to_items(spans, client.offset_encoding)
+    -- One at a time, so that the best stays first.
+    local items = vim.tbl_map(function(span)
+      return vim.lsp.util.locations_to_items({ span }, client.offset_encoding)[1]
+    end, spans)
     vim.fn.setqflist({}, " ", { title = "Citance: reference spans", items = items })
     vim.cmd.copen({ mods = { split = "botright" } })
   end)
