@@ -171,6 +171,13 @@ impl<'a> Sync<'a> {
         // A record with the entry's own title comes first, so that the entry finds the paper by it afterwards.
         quest.hits.sort_by_key(|(number, hit)| (!quest.wanted.work.accepts_by_title(&hit.incoming.paper), *number));
         let text = (quest.wanted.quality < Quality::Extracted).then(|| self.full_text(quest)).flatten();
+        // Edges are written last. If a sync was stopped before that, the text is not fetched again, so its list is kept.
+        let kept = format!("references in the text of {:?}", quest.wanted.work);
+        text.iter().for_each(|text| self.cache.put(&kept, &text.references));
+        let text = text.or_else(|| {
+            let references = self.cache.get(&kept, Duration::MAX).filter(|_| !quest.hits.is_empty())?;
+            Some(Incoming { paper: library::placeholder(), references })
+        });
         let is_in_semantic_scholar = quest.hits.iter().any(|(number, _)| *number == SEMANTIC_SCHOLAR);
         let mut parts = quest.hits.drain(..).map(|(_, hit)| hit.incoming).chain(text).peekable();
         parts.peek()?;
