@@ -62,13 +62,13 @@ fn candidates(package: &Path) -> impl Iterator<Item = PathBuf> {
     let beside = executable.parent().unwrap_or(&executable);
     let prefix = beside.parent().unwrap_or(beside);
     let folders = [
-        (beside, "."),
-        (prefix, "lib/python3*/site-packages/onnxruntime/capi"),
-        (prefix, "Lib/site-packages/onnxruntime/capi"),
-        (package, "onnxruntime/capi"),
+        (beside, ""),
+        (prefix, "lib/python3*/site-packages/onnxruntime/capi/"),
+        (prefix, "Lib/site-packages/onnxruntime/capi/"),
+        (package, "onnxruntime/capi/"),
     ];
     let patterns =
-        folders.map(|(base, below)| format!("{}/{below}/{NAMES}", glob::Pattern::escape(&base.to_string_lossy())));
+        folders.map(|(base, below)| format!("{}/{below}{NAMES}", glob::Pattern::escape(&base.to_string_lossy())));
     let system = PathBuf::from(NAMES.replace('*', ""));
     patterns.into_iter().flat_map(|pattern| glob::glob(&pattern)).flatten().flatten().chain([system])
 }

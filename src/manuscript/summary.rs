@@ -38,8 +38,10 @@ impl WrittenAbstract {
 
 impl Manuscript {
     /// Without its keywords, and without a second abstract in another language.
-    pub fn written_abstract(&self) -> Option<WrittenAbstract> {
-        self.abstract_paragraphs().next()?;
+    ///
+    /// Finding its extent takes a parse, so it is given only if one of its paragraphs is of interest.
+    pub fn written_abstract(&self, is_of_interest: impl Fn(&str) -> bool) -> Option<WrittenAbstract> {
+        self.abstract_paragraphs().find(|paragraph| is_of_interest(paragraph.text.trim()))?;
         let slot = self.slot().existing()?;
         let own =
             self.abstract_paragraphs().filter_map(|paragraph| Some((typeset(&paragraph.text), paragraph.span()?)));

@@ -139,7 +139,9 @@ impl Workspace {
             return Ok(outcome);
         }
         let outcome = self.analyse_afresh(file)?;
-        self.shared.analyses.lock().put(file.clone(), outcome.clone());
+        let earlier = self.shared.analyses.lock().put(file.clone(), outcome.clone());
+        // Freeing a thesis takes milliseconds, which no answer needs to wait for.
+        rayon::spawn(move || drop(earlier));
         Ok(outcome)
     }
 

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
@@ -88,6 +88,11 @@ impl Files for View<'_> {
 }
 
 fn read(workspace: &Workspace, path: &Path) -> Read {
+    // Most files that are looked for are not there, and one question to the system shows that.
+    let is_unsaved = || workspace.unsaved.keys().any(|unsaved| unsaved.file_name() == path.file_name());
+    if path.symlink_metadata().is_err() && !is_unsaved() && !path.components().contains(&Component::ParentDir) {
+        return Ok(None);
+    }
     let path = real_path(path);
     match workspace.unsaved.get(&path) {
         Some(source) => Ok(Some(Arc::clone(source))),

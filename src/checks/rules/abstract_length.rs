@@ -11,7 +11,7 @@ use crate::checks::{Fault, Subject};
 
 pub fn check(subject: &Subject) -> Vec<Fault> {
     let over = subject.settings.words.and_then(|limit| {
-        let written = subject.manuscript.written_abstract()?;
+        let written = subject.manuscript.written_abstract(|_| true)?;
         let words = written.text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count();
         let message = format!("the abstract has {words} words, and the limit is {limit}");
         (words > limit)

@@ -14,7 +14,7 @@ const SPELLED_OUT: f64 = 20.0;
 
 pub fn check(subject: &Subject) -> Vec<Fault> {
     let manuscript = subject.manuscript;
-    let Some(written) = manuscript.written_abstract() else { return Vec::new() };
+    let Some(written) = manuscript.written_abstract(|text| text.contains(char::is_numeric)) else { return Vec::new() };
     let links = regex!(r"(?:https?://|www\.|\b10\.\d{4,}/|\barXiv:)\S+").find_iter(&written.text).collect_vec();
     let is_telling = |figure: &Figure| {
         !figure.is_label

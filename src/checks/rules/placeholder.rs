@@ -22,7 +22,8 @@ pub fn check(subject: &Subject) -> Vec<Fault> {
         let field = ["title", "author"].into_iter().find(|&field| is_a_note(field))?;
         Some(cited.fault(format!("has a placeholder for its {field}")))
     });
-    let unwritten = manuscript.written_abstract().filter(|written| is_placeholder(written.text.trim_end_matches('.')));
+    let is_unwritten = |text: &str| is_placeholder(text.trim_end_matches('.'));
+    let unwritten = manuscript.written_abstract(is_unwritten).filter(|written| is_unwritten(&written.text));
     let unwritten =
         unwritten.map(|written| Fault::at(&written.place_of(&written.text), "the abstract is a placeholder"));
     empty.chain(notes).chain(entries).chain(unwritten).collect()
