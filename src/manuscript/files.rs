@@ -7,6 +7,8 @@ use anyhow::Result;
 
 use crate::text::Source;
 
+/// The most that a LaTeX or Markdown file may have, and all that a Markdown file includes. A thesis has a megabyte.
+pub const MAX_TEXT_BYTES: u64 = 32 << 20;
 /// Files may include each other to this depth. TeX itself stops at 15.
 pub const MAX_INCLUDE_DEPTH: usize = 32;
 /// One manuscript may open files this often, which bounds files that each include the next several times.

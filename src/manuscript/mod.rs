@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use citation::{Citation, as_written};
-pub use files::{Files, Searched};
+pub use files::{Files, MAX_TEXT_BYTES, Searched};
 pub use latex::plain_text;
 use prose::Part;
 pub use prose::Prose;

@@ -9,9 +9,6 @@ use anyhow::{Context, Result, anyhow, ensure};
 use charset_normalizer_rs::entity::NormalizerSettings;
 use ropey::Rope;
 
-/// The whole ACL Anthology as one `.bib` file is half of this. Decoding takes seven times a file's size for a moment.
-const MAX_FILE_BYTES: u64 = 200 << 20;
-
 /// One version of a file. It never changes: an edit makes a new one.
 pub struct Source {
     path: PathBuf,
@@ -41,10 +38,10 @@ impl Source {
     }
 
     /// Reads a file in whichever of the usual encodings it was saved.
-    pub fn read(path: &Path) -> Result<Arc<Self>> {
+    pub fn read(path: &Path, max_bytes: u64) -> Result<Arc<Self>> {
         let metadata = path.metadata()?;
         ensure!(metadata.is_file(), "it is not a regular file");
-        ensure!(metadata.len() <= MAX_FILE_BYTES, "it is over the limit of {} MB", MAX_FILE_BYTES >> 20);
+        ensure!(metadata.len() <= max_bytes, "it is over the limit of {} MB", max_bytes >> 20);
         let settings = NormalizerSettings {
             include_encodings: ["utf-8", "windows-1252", "utf-16le", "utf-16be"].map(String::from).into(),
             // Markup looks like noise to the detector's statistics, so give it no sample: the first that decodes wins.
@@ -234,7 +231,7 @@ mod tests {
         let read = |bytes: Vec<u8>| {
             let path = folder.path().join("a.tex");
             std::fs::write(&path, bytes).unwrap();
-            Source::read(&path).unwrap().text().to_owned()
+            Source::read(&path, 1000).unwrap().text().to_owned()
         };
         for text in ["Müller écrit \\cite{peña}.\n", "é", "$$\\{^_^\\}$$ {{{ü}}} %%%% &&&& ####", "@a{ß,}"] {
             assert_eq!(read(text.into()), text);

@@ -9,7 +9,11 @@ use anyhow::Result;
 use parking_lot::Mutex;
 use path_clean::PathClean;
 
+use crate::manuscript::{Format, MAX_TEXT_BYTES};
 use crate::text::Source;
+
+/// The whole ACL Anthology as one `.bib` file is half of this. Decoding takes seven times a file's size for a moment.
+const MAX_FILE_BYTES: u64 = 200 << 20;
 
 /// What changes when a file does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +43,7 @@ impl Disk {
         {
             return Ok(Some(source));
         }
-        let source = Source::read(path)?;
+        let source = Source::read(path, if Format::of(path).is_some() { MAX_TEXT_BYTES } else { MAX_FILE_BYTES })?;
         known.insert(path.to_owned(), (stamp, Arc::downgrade(&source)));
         Ok(Some(source))
     }

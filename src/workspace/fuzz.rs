@@ -92,6 +92,13 @@ fn use_bibliography(text: &str, syntax: Syntax) {
 }
 
 #[test]
+fn what_once_made_the_latex_reader_panic() {
+    for body in [r"\unlessécite", r"\csname écite\endcsname"] {
+        use_manuscript(&fixture::latex(body));
+    }
+}
+
+#[test]
 fn latex() {
     let samples = texts("tests/cases/*.txt") + &texts("examples/latex/*.tex") + &texts("src/manuscript/slot_tests.rs");
     let text = || scrambled(&samples, &texts("src/manuscript/latex/*.rs"), "\\");

@@ -44,7 +44,8 @@ impl Citing {
             return None;
         }
         // Most have a capitalised twin for the start of a sentence.
-        let name = name[..1].to_lowercase() + &name[1..];
+        let (first, rest) = name.split_at_checked(1)?;
+        let name = first.to_lowercase() + rest;
         let name = name.as_str();
         let is_in = |list: &str| list.split_whitespace().contains(name);
         let prints = if is_in(WORDS) || matches!(name, "textcites" | "tvolcite" | "tvolcites") {

@@ -8,6 +8,9 @@ use std::sync::Arc;
 use super::lexer::{Kind, Lexer};
 use crate::text::{Source, Span};
 
+/// A longer word or comment counts as the work of several tokens.
+const BYTES_PER_TOKEN: usize = 8;
+
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub kind: Kind,
@@ -94,10 +97,9 @@ impl<'a> Input<'a> {
 
     pub fn next(&mut self) -> Option<Token<'a>> {
         self.top.pending.pop().or_else(|| {
-            self.work.update(|work| work + 1);
             let mut lexer = self.top.lexer();
             let lexeme = lexer.next();
-            self.top.unread.start = lexer.position;
+            self.skip_raw(lexer.position - self.top.unread.start);
             Some(token(self.top.source, lexeme?))
         })
     }
@@ -192,6 +194,7 @@ impl<'a> Input<'a> {
 
     pub fn skip_raw(&mut self, bytes: usize) {
         self.top.unread.start += bytes;
+        self.work.update(|work| work + bytes.div_ceil(BYTES_PER_TOKEN));
     }
 
     fn enclosed(

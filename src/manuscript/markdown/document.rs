@@ -12,7 +12,7 @@ use super::project::Flavour;
 use super::writing::Writer;
 use super::{Reader, citations, live};
 use crate::manuscript::files::{MAX_INCLUDE_DEPTH, MAX_INCLUDES};
-use crate::manuscript::{Citation, Part};
+use crate::manuscript::{Citation, MAX_TEXT_BYTES, Part};
 use crate::text::{Source, Span, regex};
 
 impl Reader<'_> {
@@ -179,7 +179,13 @@ impl Reader<'_> {
                 format!("{name} is past the limit of {MAX_INCLUDES} inclusions")
             }
             Some(Ok(_)) if self.opened > MAX_INCLUDES => return,
-            Some(Ok(source)) => return self.read_file(&source, folder),
+            Some(Ok(source)) if self.included_bytes + source.text().len() as u64 > MAX_TEXT_BYTES => {
+                format!("{name} is past the limit of {} MB of included text", MAX_TEXT_BYTES >> 20)
+            }
+            Some(Ok(source)) => {
+                self.included_bytes += source.text().len() as u64;
+                return self.read_file(&source, folder);
+            }
             Some(Err(error)) => format!("cannot read {name}: {error:#}"),
             None => format!("{name} was not found"),
         };

@@ -34,6 +34,7 @@ struct Reader<'a> {
     /// The files being read, the innermost last.
     open: Vec<Arc<Source>>,
     opened: usize,
+    included_bytes: u64,
     /// Whether anything says where keys are defined.
     has_references: bool,
     has_unread_bibliography: bool,
@@ -54,6 +55,7 @@ pub(super) fn read(root: &Root, files: &dyn Files, manuscript: &mut Manuscript) 
         manuscript,
         open: Vec::new(),
         opened: 0,
+        included_bytes: 0,
         has_references: false,
         has_unread_bibliography: false,
         kinds: Vec::new(),

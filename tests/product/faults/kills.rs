@@ -58,7 +58,7 @@ fn file_is_old_or_new(project: &Project, name: &str, arguments: &[&str]) {
 }
 
 #[test]
-#[ignore = "takes minutes; .ci/run runs it"]
+#[ignore = "slow; .ci/run runs it"]
 fn an_import_leaves_whole_batches() {
     let project = Project::new(&format!("//- papers.jsonl\n{}", filler(2100)));
     let verify = || {
@@ -69,7 +69,7 @@ fn an_import_leaves_whole_batches() {
 }
 
 #[test]
-#[ignore = "takes minutes; .ci/run runs it"]
+#[ignore = "slow; .ci/run runs it"]
 fn a_sync_can_be_run_again() {
     let mut project = sync::project();
     let _mock = Mock::serve(&mut project, sync::healthy);
@@ -83,7 +83,7 @@ fn a_sync_can_be_run_again() {
 }
 
 #[test]
-#[ignore = "takes minutes; .ci/run runs it"]
+#[ignore = "slow; .ci/run runs it"]
 fn a_draft_is_written_whole_or_not_at_all() {
     let project = Project::example();
     project.write("citance.toml", "");
@@ -91,7 +91,7 @@ fn a_draft_is_written_whole_or_not_at_all() {
 }
 
 #[test]
-#[ignore = "takes minutes; .ci/run runs it"]
+#[ignore = "slow; .ci/run runs it"]
 fn a_fix_is_written_whole_or_not_at_all() {
     let text = document("\\cite{vale} and \\cite{Vale}");
     let project = Project::new(&format!("//- a.tex\n{text}//- refs.bib\n@misc{{vale, title = {{Moss}}}}"));

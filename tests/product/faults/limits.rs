@@ -23,6 +23,19 @@ fn a_huge_file() {
     let project = manuscript("\\cite{a}", "");
     std::fs::File::create(project.path("refs.bib")).unwrap().set_len(5 << 30).unwrap();
     assert_names(&project, &["check", "a.tex"], "limit of 200 MB");
+    std::fs::File::create(project.path("a.tex")).unwrap().set_len(33 << 20).unwrap();
+    assert_names(&project, &["check", "a.tex"], "limit of 32 MB");
+}
+
+#[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
+fn a_long_file_included_again_and_again() {
+    let project = manuscript(&"\\input{b}".repeat(1000), "");
+    project.write("b.tex", "%".repeat(17 << 20));
+    assert_names(&project, &["check", "a.tex"], "limit of 20000000 tokens");
+    project.write("a.qmd", format!("---\nbibliography: refs.bib\n---\n{}", "{{< include b.qmd >}}\n\n".repeat(1000)));
+    project.write("b.qmd", "a".repeat(17 << 20));
+    assert_names(&project, &["check", "a.qmd"], "limit of 32 MB of included text");
 }
 
 #[test]
@@ -38,7 +51,7 @@ fn files_within_files() {
 }
 
 #[test]
-#[ignore = "takes a minute without optimisation; .ci/run runs it"]
+#[ignore = "slow without optimisation; .ci/run runs it"]
 fn macros_that_multiply() {
     let project = manuscript(&format!("\\def\\a{{x.\\a\\a}}{}", "\\a ".repeat(1000)), "");
     assert_names(&project, &["check", "a.tex"], "limit of 20000000 tokens");
