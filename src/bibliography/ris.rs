@@ -10,7 +10,7 @@ use crate::text::regex;
 
 pub fn scan(index: &mut Index) {
     let source = Arc::clone(&index.source);
-    for entry in regex!(r"(?ms)^TY  -.*?^ER  -").find_iter(source.text()) {
+    for entry in regex!(r"(?msR)^TY  -.*?^ER  -").find_iter(source.text()) {
         let lines = regex!(r"(?mR)^([A-Z][A-Z0-9])  - +(.*\S)").captures_iter(entry.as_str()).collect_vec();
         let values = |tags: &'static str| {
             lines.iter().filter(move |line| tags.split(' ').contains(&line[1])).filter_map(|line| line.get(2))

@@ -67,6 +67,14 @@ impl Graph {
         let (own, others) = self.identified(work)?;
         let is_own_too = |other: &OtherWork| own.iter().any(|paper| paper.identifiers().contains(&other.identifier));
         lookup.other_works.extend(others.into_iter().filter(|other| !is_own_too(other)));
+        // A retraction that has the entry's identifier and another title must not pass unseen.
+        for note in
+            self.notes_named(work)?.into_iter().filter(|note| note.is_retracted() && !work.accepts_by_identifier(note))
+        {
+            let shared = note.identifiers().into_iter().find(|identifier| work.identifiers.contains(identifier));
+            let title = format!("RETRACTED: {}", note.title);
+            lookup.other_works.extend(shared.map(|identifier| OtherWork { identifier, title }));
+        }
         Ok(lookup)
     }
 
@@ -81,14 +89,16 @@ impl Graph {
         ids.map(|id| Ok(self.record(&id)?.map(|record| (id, record)))).flatten_ok().collect()
     }
 
+    fn notes_named(&self, work: &Work) -> Result<Vec<Paper>> {
+        work.names().iter().map(|name| self.named(&format!("{PREFIX}{name}"))).flatten_ok().collect()
+    }
+
     fn noticed(&self, work: &Work) -> Result<Vec<Paper>> {
-        let named: Vec<_> =
-            work.names().iter().map(|name| self.named(&format!("{PREFIX}{name}"))).flatten_ok().try_collect()?;
         let is_of_it = |note: &Paper| match note.identifiers().iter().any(|own| work.identifiers.contains(own)) {
             true => work.accepts_by_identifier(note),
             // A retracted paper is at times published again, corrected, under its old title.
             false => work.accepts_by_title(note) && !work.has_other_doi(note) && work.is_by_authors_of(note),
         };
-        Ok(named.into_iter().filter(is_of_it).unique_by(|note| note.id.clone()).collect())
+        Ok(self.notes_named(work)?.into_iter().filter(is_of_it).unique_by(|note| note.id.clone()).collect())
     }
 }

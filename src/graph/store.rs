@@ -84,6 +84,10 @@ impl Store {
 
     /// As `open`, for reading. In a folder that cannot be written to, the file is read without its log.
     pub fn open_to_read(path: &Path) -> Result<Self> {
+        // SQLite would give its log the store's permissions, and keep the store read-only after those have changed.
+        if path.metadata()?.permissions().readonly() {
+            return Self::open_frozen(path).with_context(|| format!("cannot open the graph {}", path.display()));
+        }
         Self::open(path).or_else(|error| match code_of(&error) {
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
                 Self::open_frozen(path).map_err(|_| error)

@@ -2,11 +2,14 @@
 
 use std::io::Read;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 use crate::graph::{Notice, Packed, Paper, PaperId};
 use crate::text::{fold, regex};
+
+pub const NOT_AS_PUBLISHED: &str = "a table must be Retraction Watch's file as it is published: it starts with `Record ID,`, \
+                                    has commas between its fields, and ends its lines in LF or CRLF";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -39,6 +42,7 @@ pub fn notes(input: impl Read, name: &str) -> Result<impl Iterator<Item = Result
         .trim(csv::Trim::All)
         .from_reader(input);
     let columns = reader.headers()?.clone();
+    ensure!(!columns.iter().any(|name| name.contains('\r')), NOT_AS_PUBLISHED);
     Ok(reader.into_byte_records().map(move |row| {
         let row = row?;
         let line = row.position().map_or(0, csv::Position::line);

@@ -47,7 +47,7 @@ impl Import<'_> {
         } else {
             self.stream(self.progress.wrap_read(&mut file), name.clone(), &mut counts)
         }
-        .with_context(|| format!("cannot read {name}"))?;
+        .with_context(|| format!("cannot import {name}"))?;
         Ok(counts)
     }
 
@@ -78,6 +78,7 @@ impl Import<'_> {
         if retraction_watch::is_start(&start) {
             return self.write(retraction_watch::notes(text, &name)?, &mut counts.notices);
         }
+        ensure!(!regex!(r"(?i)\.[ct]sv(?:\.gz)?$").is_match(&name), retraction_watch::NOT_AS_PUBLISHED);
         self.write(json_lines::values(text, name), &mut counts.papers)
     }
 

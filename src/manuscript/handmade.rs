@@ -60,7 +60,8 @@ impl Manuscript {
 /// The length of the "Abstract." that this source opens with, markup and all, or 0.
 pub(super) fn run_in_label(source: &str) -> usize {
     let label = regex!(
-        r"(?x) ^(?:[\s{*_]|\\[a-zA-Z]+)* (?:Abstract|ABSTRACT) (?:\s?[.:—–-]|[}*_])+ (?:\s|\\\\(?:\[[^\]]*\])?)* ([^\p{Ll}\s.:—–}*_-])"
+        r"(?x) ^(?:[\s{*_]|\\[a-zA-Z]+)* (?:Abstract|ABSTRACT) (?:\s?[.:—–-]|[}*_])+ 
+          (?:[\s~]|\\\\(?:\[[^\]]*\])?|\\(?:q?quad|enspace|par|newline)\b|\\[\ ,;]|\\hspace\*?\{[^{}]*\})* ([^\p{Ll}\s.:—–}*_-])"
     );
     label.captures(source).and_then(|found| found.get(1)).map_or(0, |next| next.start())
 }

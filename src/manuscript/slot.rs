@@ -95,6 +95,9 @@ impl Slot {
             true => (self.indent.as_str(), self.indent.len()),
             false => ("", line_before(&self.span).chars().count() + opening.len()),
         };
+        // After `\noindent`, a word would become part of the command's name.
+        let needs_space = opening.is_empty() && regex!(r"\\[a-zA-Z]+$").is_match(line_before(&self.span));
+        let indent = if needs_space { " " } else { indent };
         let count = self.joints.len() + 1;
         let start = |part: usize| (part * sentences.len()).div_ceil(count);
         let parts = (0..count).map(|part| layout.fill(&sentences[start(part)..start(part + 1)], column, &self.indent));
@@ -135,11 +138,12 @@ impl Manuscript {
             .map(|(_, span)| span)
             .coalesce(join)
             .find_or_first(|run| run.text().split_whitespace().count() >= SHORTEST_ABSTRACT)?;
-        // Keywords can follow on a new line of the same paragraph.
-        let keywords =
-            regex!(r"(?i)\s*(?:\\\\|\n)(?:[\s{*_]|\\[a-z]+|\[[^\]]*\])*(?:key ?words|index terms)\W{0,3}[:.—-]")
-                .find(text.text());
-        let end = keywords.map_or(text.range.len(), |keywords| keywords.start());
+        // Keywords can follow in the same paragraph, on a new line or after a full stop.
+        let keywords = regex!(
+            r"(?i)(?:\s*(?:\\\\|\n)|(\.) )(?:[\s{*_]|\\[a-z]+|\[[^\]]*\])*(?:key ?words|index terms)\W{0,3}(?:[:.—]|-\W)"
+        );
+        let start = |found: regex::Captures| found.get(1).map_or(found.get_match().start(), |stop| stop.end());
+        let end = keywords.captures(text.text()).map_or(text.range.len(), start);
         Some(text.source.span(text.range.start + run_in_label(&text.text()[..end])..text.range.start + end))
     }
 }

@@ -71,3 +71,26 @@ fn a_new_abstract_goes_where_the_class_wants_it() {
         assert!(read(&text).drafted(Placement::Replace).contains(&expected), "{class}");
     }
 }
+
+#[test]
+fn what_stands_around_the_old_text_still_compiles() {
+    for (old, new) in [
+        (r"\noindent\textbf{Background:} Old text is here.", r"\noindent A draft."),
+        (r"\noindent$k$-means is old text.", r"\noindent A draft."),
+        (r"\noindent{Old text is here.}", r"\noindent{A draft.}"),
+        (r"Old text is here. Keywords: moss, roofs", r"A draft. Keywords: moss, roofs"),
+        (r"Old text is here. Keywords-based search is too.", r"A draft."),
+    ] {
+        let enclosed = |text| format!("\\begin{{abstract}}\n{text}\n\\end{{abstract}}");
+        let drafted = latex(&enclosed(old)).drafted(Placement::Replace);
+        assert!(drafted.contains(&enclosed(new)), "{drafted}");
+    }
+    for (old, new) in [
+        (r"\textbf{Abstract.} {\small Old text is here.}", r"\textbf{Abstract.} {A draft.}"),
+        (r"\noindent\textbf{Abstract.} {\small Old text is here.} And more.", r"\noindent\textbf{Abstract.} A draft."),
+        (r"\noindent{\bfseries Abstract}\quad Old text is here.", r"\noindent{\bfseries Abstract}\quad A draft."),
+    ] {
+        let drafted = latex(&format!("{old}\n\\section{{One}}\nBody text.")).drafted(Placement::Replace);
+        assert!(drafted.contains(&format!("\n{new}\n")), "{drafted}");
+    }
+}

@@ -264,3 +264,12 @@ fn eval_needs_no_gold_fields() {
     record["abstract"].take();
     assert!(with_gold["summary"].as_str().unwrap().len() > 100 && draft(&record) == with_gold);
 }
+
+#[test]
+fn a_ris_files_lines_may_end_in_a_bare_carriage_return() {
+    let project = Project::new("");
+    project.write("a.md", "---\nbibliography: refs.ris\n---\nMoss [@a].\n");
+    project.write("refs.ris", "TY  - JOUR\rID  - a\rTI  - Moss\rER  - \r");
+    let citations = &project.json(&["cites", "a.md"])["citations"];
+    assert!(column(citations, "key") == ["a"] && citations[0]["defined"] == true, "{citations}");
+}

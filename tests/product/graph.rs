@@ -138,3 +138,20 @@ fn a_snapshot_has_what_a_manuscript_cites_and_no_full_text_unless_asked() {
     assert_eq!(basis(), "abstract");
     project.run(&["graph", "remove", "invented-vale-2019"]).assert_refused("has no paper");
 }
+
+#[test]
+fn a_table_that_a_spreadsheet_has_rewritten_is_refused_with_the_reason() {
+    let project = Project::new("");
+    for table in ["Record ID;Title\n1;Moss\n", "Record ID,Title\r1,Moss\r"] {
+        project.write("a.csv", table);
+        project.run(&["graph", "import", "a.csv"]).assert_refused("as it is published");
+    }
+}
+
+#[test]
+fn a_retraction_with_an_entrys_doi_and_another_title_is_reported() {
+    let project = Project::example();
+    let note = json!({"paper_id": "note:a", "title": "Wasser auf Dächern", "doi": "10.5555/invented.2019.1", "notices": [{"kind": "retraction"}]});
+    project.write("graph.jsonl", format!("{}{note}", project.read("graph.jsonl")));
+    assert!(project.run(&["check", "latex/paper.tex"]).out.contains("another work: “RETRACTED: Wasser auf Dächern”"));
+}

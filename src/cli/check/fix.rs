@@ -1,6 +1,7 @@
 //! `--fix` and `--diff`.
 
 use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,8 @@ use anyhow::{Context, Result};
 use similar::TextDiff;
 
 use crate::checks::Finding;
-use crate::cli::output::{count, portable, relative, say};
+use crate::cli::inert;
+use crate::cli::output::{count, portable, relative};
 use crate::text::{Source, Span};
 use crate::workspace::save;
 
@@ -25,16 +27,12 @@ pub fn make(findings: &[Finding]) -> Result<bool> {
 /// Returns whether there are any.
 pub fn show(findings: &[Finding]) -> Result<bool> {
     let (files, fixes) = fixed(findings);
+    // For `patch`, every byte must stay as it is.
+    let is_shown = io::stdout().is_terminal() || std::env::var_os("CI").is_some();
     for (source, text) in &files {
         let name = portable(source.path());
-        say!(
-            "{}",
-            TextDiff::from_lines(source.text(), text)
-                .unified_diff()
-                .header(&name, &name)
-                .to_string()
-                .trim_end_matches('\n')
-        )?;
+        let diff = TextDiff::from_lines(source.text(), text).unified_diff().header(&name, &name).to_string();
+        write!(io::stdout(), "{}", if is_shown { inert::text(&diff) } else { diff })?;
     }
     tracing::info!("`--fix` would mend {}", count(fixes, "finding"));
     Ok(fixes > 0)

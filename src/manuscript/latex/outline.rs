@@ -7,6 +7,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use tree_sitter::{Node, Parser, Tree};
 
+use super::lexer::{Kind, Lexer};
 use super::new_place::{self, end_of_line};
 use crate::manuscript::{Format, Manuscript, Slot};
 use crate::text::{Span, regex};
@@ -30,6 +31,7 @@ pub fn slot(manuscript: &Manuscript) -> Slot {
             let slot =
                 Slot::new(whole_nodes(&text.source.span(text.range.start..text.range.end.min(end))), Format::Latex);
             let (before, after) = unpaired_conditionals(slot.span.text());
+            let before = before + &unpaired_braces(slot.span.text());
             slot.framed(before, after)
         }
         (None, Some((_, body))) => placeholder(&opening.source.span(body.clone())),
@@ -121,6 +123,19 @@ fn unpaired_conditionals(old: &str) -> (String, String) {
     (closed, open.concat())
 }
 
+/// The braces that the old text closed or left open for the text around it.
+fn unpaired_braces(old: &str) -> String {
+    let mut braces = String::new();
+    for (kind, brace, _) in Lexer::new(old, 0) {
+        match kind {
+            Kind::Close if braces.ends_with('{') => drop(braces.pop()),
+            Kind::Open | Kind::Close => braces.push_str(brace),
+            _ => {}
+        }
+    }
+    braces
+}
+
 /// Widens the span so that it cuts through no group or formula.
 fn whole_nodes(span: &Span) -> Span {
     let Range { start, end } = span.range;
@@ -133,7 +148,9 @@ fn whole_nodes(span: &Span) -> Span {
                 node.kind().contains("group") || node.kind().contains("formula") || node.kind().ends_with("environment")
             });
             bracketed.last().map(|node| {
-                node.parent().filter(|parent| parent.kind() == "generic_command").unwrap_or(node).byte_range()
+                // The grammar takes any group after a command for its argument, so one that is whole is left alone.
+                let is_cut = node.start_byte() < start || node.end_byte() > end;
+                node.parent().filter(|parent| is_cut && parent.kind() == "generic_command").unwrap_or(node).byte_range()
             })
         };
         Some(

@@ -60,3 +60,16 @@ fn fix_leaves_a_key_that_stands_elsewhere_too_and_a_bare_handle() {
     project.run(&["check", "--fix"]);
     assert!(project.read(TEX).contains(r"\cite{second}") && project.read("note.md").contains("@Guild [@vale]"));
 }
+
+#[test]
+fn a_diff_is_exact_for_patch_and_harmless_in_a_log() {
+    let text = "---\r\nbibliography: refs.bib\r\n---\r\n::: note\r\nMoss [@Vale].\r\n:::\r\n";
+    let project =
+        crate::project::Project::new(&format!("//- a.md\n{text}//- refs.bib\n@misc{{vale, title = {{Moss}}}}"));
+    let mut command = project.command();
+    command.args(["check", "--diff"]);
+    let exact = String::from_utf8(command.env_remove("CI").output().unwrap().stdout).unwrap();
+    assert!(exact.ends_with(" ::: note\r\n-Moss [@Vale].\r\n+Moss [@vale].\r\n :::\r\n"), "{exact:?}");
+    let logged = String::from_utf8(command.env("CI", "true").output().unwrap().stdout).unwrap();
+    assert!(logged.contains(" : :: note\n"), "{logged:?}");
+}
