@@ -1,5 +1,6 @@
 """Reading the examples that `citance training-data` prints, and writing small ONNX graphs."""
 
+import argparse
 import gzip
 import json
 import subprocess
@@ -43,3 +44,11 @@ def save_scorer(
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION)
     onnx.checker.check_model(model, full_check=True)
     onnx.save(model, path)
+
+
+def training_arguments(description: str) -> argparse.Namespace:
+    """Those of a model that gets its examples from the program itself."""
+    parser = argparse.ArgumentParser(description=description)
+    for name in ("citance", "data", "out"):
+        parser.add_argument(name, type=Path)
+    return parser.parse_args()

@@ -1,6 +1,5 @@
 """Trains the span ranker: a softmax over the cited paper's sentences, linear in their features, then calibrated."""
 
-import argparse
 import json
 import tempfile
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from .common import Reals, save_scorer, through
+from .common import Reals, save_scorer, through, training_arguments
 from .corpora import Corpora, Record
 
 PENALTIES = (0.03, 0.1, 0.3)
@@ -108,11 +107,7 @@ def export(weights: Reals, calibration: dict[str, float], path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("citance", type=Path)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("out", type=Path)
-    args = parser.parse_args()
+    args = training_arguments(__doc__)
     corpora = Corpora(args.data)
     annotated = corpora.read("clscisumm/train2016.citances", "clscisumm/dev2016.citances")
     linguistics = examples(args.citance, corpora.read("clscisumm/papers"), annotated, 1)

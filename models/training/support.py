@@ -1,6 +1,5 @@
 """Trains the support model: a small network that tells the paper that a sentence cites from another of its field."""
 
-import argparse
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from .common import Reals, save_scorer, through
+from .common import Reals, save_scorer, through, training_arguments
 from .corpora import BIOMED_DRAWS, Corpora, Pair, swapped
 
 FOLDS = 5
@@ -101,11 +100,7 @@ def export(model: Pipeline, path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("citance", type=Path)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("out", type=Path)
-    args = parser.parse_args()
+    args = training_arguments(__doc__)
     data = {name: examples(args.citance, pairs) for name, pairs in parts(Corpora(args.data)).items()}
     export(train(data), args.out / "model.onnx")
 

@@ -1,6 +1,5 @@
 """Trains word vectors whose sum over a sentence points where MiniLM's embedding of that sentence does."""
 
-import argparse
 import random
 import re
 from collections import Counter
@@ -16,7 +15,7 @@ from onnx import TensorProto, helper, numpy_helper
 from sklearn.decomposition import PCA
 from torch.nn import functional
 
-from .common import IR_VERSION, OPSET, Reals, through
+from .common import IR_VERSION, OPSET, Reals, through, training_arguments
 from .corpora import Corpora
 from .teacher import Teacher
 
@@ -126,11 +125,7 @@ def export(vectors: Reals, path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("citance", type=Path)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("out", type=Path)
-    args = parser.parse_args()
+    args = training_arguments(__doc__)
     random.seed(SEED)
     stemmer: list[str | Path] = [args.citance, "training-data", "stems", "--texts"]
     corpora = Corpora(args.data)

@@ -205,9 +205,8 @@ fn scan_entry(
             cursor.take_while(char::is_whitespace);
             let key_start = cursor.at;
             let key = cursor.take_while(|c| !c.is_whitespace() && c != ',' && (closer != b'}' || c != '}'));
-            let has_key = !key.is_empty()
-                && !(key.contains('=') && regex!(r"^[A-Za-z]+=").is_match(key))
-                && cursor.peek() != Some(b'=');
+            let is_a_field = key.contains('=') && regex!(r"^[A-Za-z]+=").is_match(key);
+            let has_key = !key.is_empty() && !is_a_field && cursor.peek() != Some(b'=');
             if has_key {
                 record.key = key_start..key_start + key.len();
             }

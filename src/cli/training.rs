@@ -41,7 +41,7 @@ pub fn run(command: Command, engine: &Engine) -> Result<Status> {
     let skipped = Skipped::default();
     match command {
         Command::Stems { texts } => {
-            skipped.read(&texts)?.try_for_each(|text: String| print_json(&content_stems(&text)))?
+            skipped.read(&texts)?.try_for_each(|text: String| print_json(&content_stems(&text)))?;
         }
         Command::Spans(corpus) => {
             return corpus.visit(|case| {

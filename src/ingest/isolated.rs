@@ -33,7 +33,10 @@ pub(super) fn extract(path: &Path) -> Result<Extracted> {
 pub fn serve(pdf: &Path, result: &Path) -> Result<()> {
     // A stream can unpack to any size. This fails if a lower limit is in force, which then serves.
     #[cfg(unix)]
-    rlimit::Resource::DATA.set(MAX_MEMORY, MAX_MEMORY).ok();
+    // SAFETY: the call only reads the value that it is lent.
+    unsafe {
+        libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: MAX_MEMORY as _, rlim_max: MAX_MEMORY as _ });
+    }
     let extracted = pdf::extract(&std::fs::read(pdf)?).map_err(|error| format!("{error:#}"));
     Ok(std::fs::write(result, serde_json::to_vec(&extracted)?)?)
 }

@@ -14,7 +14,7 @@ use tokio::sync::watch;
 
 use super::context::Context;
 use super::server::Shared;
-use super::works;
+use super::{memory, works};
 use crate::checks::Facts;
 use crate::workspace::{Analysis, Gathered};
 
@@ -56,5 +56,6 @@ fn gather(context: &Context, changes: &watch::Receiver<()>) -> Result<Learned> {
             Err(error) => proceed().inspect(|()| tracing::warn!("the cited works were not checked: {error:#}"))?,
         }
     }
+    memory::give_back();
     Ok(learned)
 }

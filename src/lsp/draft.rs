@@ -70,7 +70,9 @@ pub async fn run(
         .compute(move |context| {
             let analysis = first(context)?;
             ensure!(mode != Mode::Insert || existing(&analysis).is_none(), "the manuscript has an abstract already");
-            Ok((context.engine.draft(&analysis, recipe, None, &|| proceed.check())?, existing(&analysis)))
+            let draft = context.engine.draft(&analysis, recipe, None, &|| proceed.check());
+            super::memory::give_back();
+            Ok((draft?, existing(&analysis)))
         })
         .await?;
 

@@ -12,6 +12,7 @@ mod fixes;
 mod hover;
 mod links;
 mod markup;
+mod memory;
 mod navigation;
 mod progress;
 mod quotes;
@@ -43,6 +44,7 @@ const GRACE: Duration = Duration::from_millis(200);
 
 /// Serves one client on standard input and output. Returns whether it asked for a shutdown before it left.
 pub fn serve(engine: Engine) -> Result<bool> {
+    memory::keep_little();
     // The work that is spread over cores leaves one of them for typing.
     let spare_cores = std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
     rayon::ThreadPoolBuilder::new().num_threads(spare_cores.max(1)).build_global()?;

@@ -52,7 +52,7 @@ enum Format {
 }
 
 pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
-    let check = || Report::of(manuscripts(&args.path)?, engine);
+    let check = || Report::of(&manuscripts(&args.path)?, engine);
     let mut report = check()?;
     if args.diff {
         return fix::show(&report.findings).map(Status::faults_if);

@@ -29,9 +29,9 @@ pub struct Coverage {
 }
 
 impl Report {
-    pub fn of(analyses: Vec<Arc<Analysis>>, engine: &Engine) -> Result<Self> {
+    pub fn of(analyses: &[Arc<Analysis>], engine: &Engine) -> Result<Self> {
         let (mut manuscripts, mut caveats) = (Vec::new(), Vec::new());
-        for analysis in &analyses {
+        for analysis in analyses {
             let Gathered { facts, model_failure } = engine.facts(analysis, &|| Ok(()))?;
             caveats.extend(
                 model_failure.map(|error| format!("no citation was checked against its work's text: {error:#}")),
@@ -78,8 +78,7 @@ impl Report {
         [
             format!("Checked {} in {}: {}.", count(citations, "citation"), manuscripts.join(", "), tally.join(", ")),
             format!(
-                "Against the cited works: {full_text} with full text, {} with an abstract, {none} not at all.",
-                r#abstract
+                "Against the cited works: {full_text} with full text, {abstract} with an abstract, {none} not at all."
             ),
         ]
         .into_iter()
