@@ -36,8 +36,8 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
         print_json(&json!({
             "version": env!("CARGO_PKG_VERSION"),
             "runtime": loaded.map(|loaded| loaded.library.display().to_string()),
-            "provider": loaded.map(|loaded| loaded.provider),
-            "reason": loaded.map(|loaded| &loaded.reason),
+            "provider": loaded.map(|loaded| loaded.choice.provider()),
+            "reason": loaded.map(|loaded| loaded.choice.reason()),
             "models": ModelFiles::MODELS.into_iter().map(|model| (model.to_owned(), json!(origin(model)))).collect::<serde_json::Map<_, _>>(),
             "graph": {"store": engine.store.display().to_string(), "papers": stats.map(|stats| stats.papers), "edges": stats.map(|stats| stats.edges)},
             "config": config_file,
@@ -49,7 +49,11 @@ pub fn run(args: &Args, engine: &Engine) -> Result<Status> {
         let provider = |provider| if provider == Provider::Cuda { "cuda" } else { "cpu" };
         say!(
             "provider  {}",
-            loaded.map_or("none".into(), |loaded| format!("{}, because {}", provider(loaded.provider), loaded.reason))
+            loaded.map_or("none".into(), |loaded| format!(
+                "{}, because {}",
+                provider(loaded.choice.provider()),
+                loaded.choice.reason()
+            ))
         )?;
         say!("models    {}", ModelFiles::MODELS.map(|model| format!("{model} ({})", origin(model))).join(", "))?;
         let counts = stats.map_or("unreadable".into(), |stats| {

@@ -55,18 +55,23 @@ pub fn source<'a>(
 /// The mean log-probability of each text's tokens. Texts that have been the same so far share a step.
 fn likelihoods(decoder: &Decoder, texts: &[Vec<Id>], proceed: &dyn Fn() -> Result<()>) -> Result<Vec<f32>> {
     let mut likelihoods = vec![0.0; texts.len()];
-    let mut branches = vec![(decoder.start.clone(), (0..texts.len()).collect_vec())];
-    for t in 0..texts.iter().map(Vec::len).max().unwrap_or(0) {
+    let (mut step, mut branches) = (decoder.first_step()?, vec![(0..texts.len()).collect_vec()]);
+    for t in 0.. {
         proceed()?;
-        let steps = decoder.step(&branches.iter().map(|(state, _)| state).collect_vec())?;
-        for ((_, sharing), step) in std::mem::take(&mut branches).into_iter().zip(steps) {
+        let mut moves = Vec::new();
+        for (row, sharing) in std::mem::take(&mut branches).into_iter().enumerate() {
             let by_next = sharing.into_iter().filter_map(|text| Some((*texts[text].get(t)?, text))).into_group_map();
             for (id, sharing) in by_next.into_iter().sorted() {
-                let likelihood = decoder.probability(&step, id).max(f32::MIN_POSITIVE).ln();
+                let likelihood = decoder.probability(&step, row, id).max(f32::MIN_POSITIVE).ln();
                 sharing.iter().for_each(|&text| likelihoods[text] += likelihood / texts[text].len() as f32);
-                branches.push((step.after(id), sharing));
+                moves.push((row, id));
+                branches.push(sharing);
             }
         }
+        if moves.is_empty() {
+            break;
+        }
+        step = decoder.step(&step, &moves)?;
     }
     Ok(likelihoods)
 }

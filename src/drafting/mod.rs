@@ -69,12 +69,13 @@ pub struct Recipe {
 pub struct Drafter {
     runtime: Arc<Runtime>,
     selector: OnceCell<Model>,
-    cgsum: OnceCell<CgSum>,
+    /// By provider.
+    cgsum: [OnceCell<CgSum>; 2],
 }
 
 impl Drafter {
     pub fn new(runtime: Arc<Runtime>) -> Self {
-        Self { runtime, selector: OnceCell::new(), cgsum: OnceCell::new() }
+        Self { runtime, selector: OnceCell::new(), cgsum: Default::default() }
     }
 
     /// Drafts about `words` words. `proceed` is called now and then, and its error ends the work.
@@ -96,15 +97,18 @@ impl Drafter {
         };
         let glossary = Glossary::of(document.texts());
         let sentences = match &neighbourhood {
-            Some(cited) if recipe.model == Method::Cgsum => self.free(document, &glossary, cited, words, proceed)?,
+            Some(cited) if recipe.model == Method::Cgsum => {
+                self.with_cgsum(|model| self.free(model, document, &glossary, cited, words, proceed))?
+            }
             cited => self.lifted(document, &glossary, cited.as_ref(), words, proceed)?,
         };
         Ok(Draft::new(sentences, words, &glossary, neighbourhood.as_ref()))
     }
 
-    /// Loads the models now, to see whether they load.
+    /// Loads the models now, to see whether they load and run.
     pub fn load(&self) -> Result<()> {
-        self.selector().and(self.cgsum()).map(drop)
+        self.selector()?;
+        self.with_cgsum(CgSum::try_out)
     }
 
     /// Whether CGSum's weights were trained on SSN, which is large enough for a free draft to be worth reading.
@@ -127,7 +131,9 @@ impl Drafter {
         let plan = match (plans.as_slice(), neighbourhood) {
             ([], _) => bail!(TOO_LITTLE),
             ([only], _) | ([only, ..], None) => only,
-            (plans, Some(cited)) => grounded::choose(self.cgsum()?, plans, &shortlist, cited, proceed)?,
+            (plans, Some(cited)) => {
+                self.with_cgsum(|model| grounded::choose(model, plans, &shortlist, cited, proceed))?
+            }
         };
         let placed = |line: &Line| DraftSentence {
             text: line.markup.to_string(),
@@ -138,13 +144,13 @@ impl Drafter {
 
     fn free(
         &self,
+        model: &CgSum,
         document: &Document,
         glossary: &Glossary,
         neighbourhood: &Neighbourhood,
         words: usize,
         proceed: &dyn Fn() -> Result<()>,
     ) -> Result<Vec<DraftSentence>> {
-        let model = self.cgsum()?;
         let limit = model.config.max_enc_steps;
         let source = match model.config.reads_shortlist {
             true => self.best_tokens(document, glossary, limit)?,
@@ -171,7 +177,7 @@ impl Drafter {
     }
 
     fn neighbourhood(&self, document: &Document, graph: &Graph, hops: Option<u8>) -> Result<Neighbourhood> {
-        let config = &self.cgsum()?.config;
+        let config = Config::read(&self.runtime.files)?;
         document.neighbourhood(graph, hops.map_or(config.n_hop, usize::from), config.max_neighbor_num)
     }
 
@@ -179,7 +185,9 @@ impl Drafter {
         self.selector.get_or_try_init(|| self.runtime.model("selector", "model.onnx"))
     }
 
-    fn cgsum(&self) -> Result<&CgSum> {
-        self.cgsum.get_or_try_init(|| CgSum::load(&self.runtime))
+    fn with_cgsum<T>(&self, work: impl Fn(&CgSum) -> Result<T>) -> Result<T> {
+        self.runtime.load()?.choice.run(|provider| {
+            work(self.cgsum[provider as usize].get_or_try_init(|| CgSum::load(&self.runtime, provider))?)
+        })
     }
 }

@@ -3,40 +3,23 @@
 mod files;
 mod library;
 mod model;
+mod provider;
 mod tensor;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use once_cell::sync::OnceCell;
 use ort::environment::Environment;
-use ort::ep::{CUDA, ExecutionProvider};
+use ort::ep::{CPU, CUDA, ExecutionProvider};
 use ort::session::Session;
 use ort::session::builder::SessionBuilder;
-use serde::Serialize;
 
 pub use files::ModelFiles;
-pub use model::Model;
+pub use model::{Input, Model, Resident};
+use provider::Choice;
+pub use provider::{Device, Provider};
 pub use tensor::Tensor;
-
-/// Where the user wants models to run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Device {
-    /// CUDA if it works, and otherwise the CPU
-    #[default]
-    Auto,
-    Cpu,
-    /// CUDA, or fail
-    Cuda,
-}
-
-/// Where they do run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Provider {
-    Cpu,
-    Cuda,
-}
 
 /// The way to the models. ONNX Runtime is loaded when the first is needed.
 pub struct Runtime {
@@ -53,9 +36,7 @@ type Announce = Box<dyn Fn(String) + Send + Sync>;
 pub struct Loaded {
     environment: Environment,
     pub library: PathBuf,
-    pub provider: Provider,
-    /// Why it is this provider.
-    pub reason: String,
+    pub choice: Choice,
 }
 
 impl Runtime {
@@ -70,7 +51,7 @@ impl Runtime {
 
     /// `None` until it has been loaded.
     pub fn provider(&self) -> Option<Provider> {
-        self.loaded.get().map(|loaded| loaded.provider)
+        self.loaded.get().map(|loaded| loaded.choice.provider())
     }
 
     /// Whether it can be loaded without being installed first.
@@ -87,12 +68,16 @@ impl Runtime {
         self.device == Device::Cuda
     }
 
-    /// Loads one ONNX file of the named model.
+    /// Loads one ONNX file of a model that is too small to gain from a GPU.
     pub fn model(&self, model: &str, file: &str) -> Result<Model> {
-        let loaded = self.load()?;
-        let bytes = self.files.read(model, file)?;
-        let session = builder(&loaded.environment, loaded.provider)?.commit_from_memory(&bytes);
-        Ok(Model::new(session.with_context(|| format!("cannot load the model {model}/{file}"))?))
+        self.model_on(Provider::Cpu, model, file)
+    }
+
+    pub fn model_on(&self, provider: Provider, model: &str, file: &str) -> Result<Model> {
+        let (environment, bytes) = (&self.load()?.environment, self.files.read(model, file)?);
+        let session = builder(environment, provider).and_then(|mut builder| Ok(builder.commit_from_memory(&bytes)?));
+        let session = provider.blame(session).with_context(|| format!("cannot load the model {model}/{file}"))?;
+        Ok(Model::new(session, provider))
     }
 
     fn start(&self) -> Result<Loaded> {
@@ -102,27 +87,19 @@ impl Runtime {
                 announce(message);
             }
         })?;
-        let (provider, reason) = match self.device {
-            Device::Cpu => (Provider::Cpu, "--device cpu was given".into()),
-            device => match builder(&environment, Provider::Cuda) {
-                Ok(_) => (Provider::Cuda, "the CUDA provider registered".into()),
-                Err(error) if device == Device::Cuda => {
-                    bail!(
-                        "--device cuda needs the onnxruntime-gpu package, CUDA and cuDNN, and the provider did not register: {error}"
-                    )
-                }
-                Err(error) => (Provider::Cpu, format!("the CUDA provider did not register: {error}")),
-            },
-        };
-        Ok(Loaded { environment, library, provider, reason })
+        let choice = Choice::new(self.device, || builder(&environment, Provider::Cuda).map(drop))?;
+        Ok(Loaded { environment, library, choice })
     }
 }
 
 fn builder(environment: &Environment, provider: Provider) -> Result<SessionBuilder> {
     // The models are too small to gain from more threads, and one thread gives the same sums on any machine.
-    let mut builder = Session::builder(environment)?.with_intra_threads(1).map_err(|error| anyhow!("{error}"))?;
-    if provider == Provider::Cuda {
-        CUDA::default().register(&mut builder)?;
+    let builder = Session::builder(environment)?.with_intra_threads(1).map_err(|error| anyhow!("{error}"))?;
+    // Each input has another size, and the runtime's own pools would keep memory for every one.
+    let mut builder = builder.with_memory_pattern(false).map_err(|error| anyhow!("{error}"))?;
+    match provider {
+        Provider::Cuda => CUDA::default().register(&mut builder)?,
+        Provider::Cpu => CPU::default().with_arena_allocator(false).register(&mut builder)?,
     }
     Ok(builder)
 }

@@ -14,11 +14,13 @@ from ..common import OPSET
 from . import checkpoint
 from .model import CGSum, EncodedGraph, Memory
 
+STATE = ("h", "c", "context", "coverage")
+
 
 class EncoderGraph(nn.Module):
     """Reads one source and its neighbourhood. Row 0 of `neighbours` stands for the source and is not used."""
 
-    outputs = ("memory", "keys", "h", "c", "coverage", *EncodedGraph._fields)
+    outputs = ("memory", "keys", "node_keys", "h", "c", "context", "coverage", *EncodedGraph._fields)
 
     def __init__(self, model: CGSum) -> None:
         super().__init__()
@@ -29,33 +31,37 @@ class EncoderGraph(nn.Module):
         tokens, (h, c) = encoder.lstm.lstm(encoder.embedding(source)[None])
         h, c = model.first_state(h.view(1, -1), c.view(1, -1))
         graph = model.encode_graph(encoder.pool(tokens), encoder.pool_neighbours(neighbours, lengths)[1:], edges)
-        memory = Memory(tokens, model.W_h(tokens), graph.nodes[None])
+        memory = model.memory(tokens, graph.nodes[None])
         coverage = model.decoder.attend(h, c, torch.zeros_like(tokens[:, :, 0]), memory).source
-        return tokens[0], memory.keys[0], h, c, coverage, *graph._replace(selected=graph.selected.float())
+        state = h, c, torch.zeros_like(tokens[:, 0]), coverage
+        return tokens[0], memory.keys[0], memory.node_keys[0], *state, *graph._replace(selected=graph.selected.float())
 
 
 class DecoderGraph(nn.Module):
-    """One step for a batch of hypotheses about one source."""
+    """One step for a batch of hypotheses about one source. Each goes on from the row of the state that `parents` names.
 
-    outputs = ("next_h", "next_c", "next_context", "attention", "graph_attention", "p_gen", "vocabulary")
+    So the state passes from one step to the next untouched, and can stay on the device.
+    """
+
+    outputs = (*(f"next_{part}" for part in STATE), "attention", "graph_attention", "p_gen", "vocabulary")
 
     def __init__(self, model: CGSum) -> None:
         super().__init__()
         self.decoder = model.decoder
 
-    def forward(
-        self, previous: Tensor, h: Tensor, c: Tensor, context: Tensor, coverage: Tensor, *encoded: Tensor
-    ) -> tuple[Tensor, ...]:
-        memory = Memory(*(part[None] for part in encoded))
+    def forward(self, parents: Tensor, previous: Tensor, covers: Tensor, *kept: Tensor) -> tuple[Tensor, ...]:
+        h, c, context, coverage = (part.index_select(0, parents) for part in kept[: len(STATE)])
+        memory = Memory(*(part[None] for part in kept[len(STATE) :]))
         h, c, attention, p_gen, output = self.decoder(self.decoder.embedding(previous), h, c, context, coverage, memory)
         vocabulary = self.decoder.vocabulary(output).softmax(1)
-        return h, c, attention.context, attention.source, attention.graph, p_gen, vocabulary
+        coverage = coverage + covers * attention.source
+        return h, c, attention.context, coverage, attention.source, attention.graph, p_gen, vocabulary
 
 
 def write(graph: EncoderGraph | DecoderGraph, inputs: dict[str, tuple[int | str, ...]], path: Path) -> None:
     """Traces the graph on inputs of these shapes, in which a name is a size that varies."""
-    sizes = {"tokens": 7, "nodes": 3, "beam": 2}
-    integers = {"source", "neighbours", "lengths", "previous"}
+    sizes = {"tokens": 7, "nodes": 3, "beam": 2, "before": 4}
+    integers = {"source", "neighbours", "lengths", "parents", "previous"}
     examples = tuple(
         torch.ones(
             [sizes[n] if isinstance(n, str) else n for n in shape], dtype=torch.long if name in integers else None
@@ -89,14 +95,17 @@ def export(model: CGSum, vocab: Path, folder: Path) -> None:
         "edges": ("nodes", "nodes"),
     }
     decoder: dict[str, tuple[int | str, ...]] = {
+        "parents": ("beam",),
         "previous": ("beam",),
-        "h": ("beam", hidden),
-        "c": ("beam", hidden),
-        "context": ("beam", width),
-        "coverage": ("beam", "tokens"),
+        "covers": (1,),
+        "h": ("before", hidden),
+        "c": ("before", hidden),
+        "context": ("before", width),
+        "coverage": ("before", "tokens"),
         "memory": ("tokens", width),
         "keys": ("tokens", width),
         "nodes": ("nodes", width),
+        "node_keys": ("nodes", width),
     }
     write(EncoderGraph(model), encoder, folder / "encoder.onnx")
     write(DecoderGraph(model), decoder, folder / "decoder.onnx")

@@ -28,8 +28,8 @@ def encode(model: CGSum, batch: list[Example], source: Tensor) -> tuple[Memory, 
         for example, own, others in zip(batch, tokens, pooled.split([len(e.lengths) for e in batch]), strict=True)
     ]
     node_bias = padding_bias(lengths.new_tensor([len(kept) for kept in nodes]))
-    memory = Memory(tokens, model.W_h(tokens), pad_sequence(nodes, batch_first=True), padding_bias(lengths), node_bias)
-    return memory, *model.first_state(h, c)
+    memory = model.memory(tokens, pad_sequence(nodes, batch_first=True))
+    return memory._replace(token_bias=padding_bias(lengths), node_bias=node_bias), *model.first_state(h, c)
 
 
 def losses(model: CGSum, batch: list[Example]) -> tuple[Tensor, Tensor]:
@@ -48,7 +48,7 @@ def losses(model: CGSum, batch: list[Example]) -> tuple[Tensor, Tensor]:
         coverage = coverage + attention.source * (t > 0)
     attended, p_gen, output, repeated = (torch.stack(values, 1) for values in zip(*steps, strict=True))
 
-    logits = model.decoder.vocabulary(output).flatten(0, 1)
+    logits = model.decoder.vocabulary(output.flatten(0, 1))
     generated = functional.cross_entropy(logits, target.clamp(max=size - 1).flatten(), reduction="none").neg().exp()
     copied = (attended * (source[:, None, :] == target[:, :, None])).sum(2)
     probability = p_gen * generated.view_as(target) * (target < size) + (1 - p_gen) * copied

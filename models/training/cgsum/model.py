@@ -51,6 +51,7 @@ class Memory(NamedTuple):
     tokens: Tensor
     keys: Tensor
     nodes: Tensor
+    node_keys: Tensor
     # Added to the logits of attention, to shut out padding.
     token_bias: Tensor | float = 0.0
     node_bias: Tensor | float = 0.0
@@ -116,6 +117,12 @@ class Encoder(nn.Module):
         return self.pool(self.graph_feature_lstm(self.embedding(ids), lengths)[0])
 
 
+def weigh(features: Tensor, v: nn.Linear) -> Tensor:
+    """[batch, n, D] to [batch, n]. ONNX Runtime multiplies by a row many times faster than by a column."""
+    logits = torch.addmm(features.new_zeros(1), v.weight, features.flatten(0, 1).T)
+    return logits.view(features.shape[0], -1)
+
+
 class SourceAttention(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -127,8 +134,7 @@ class SourceAttention(nn.Module):
     def forward(self, query: Tensor, graph_context: Tensor, coverage: Tensor, memory: Memory) -> Tensor:
         asked = (self.decode_proj(query) + self.c_t_v_proj(graph_context))[:, None]
         features = torch.addcmul(memory.keys + asked, coverage[:, :, None], self.W_c.weight[:, 0]).tanh()
-        logits: Tensor = features @ self.v.weight[0] + memory.token_bias
-        return logits.softmax(1)
+        return (weigh(features, self.v) + memory.token_bias).softmax(1)
 
 
 class GraphAttention(nn.Module):
@@ -137,10 +143,12 @@ class GraphAttention(nn.Module):
         self.attn = nn.Linear(2 * width, width)
         self.v = nn.Linear(width, 1, bias=False)
 
+    def keys(self, nodes: Tensor) -> Tensor:
+        return nodes @ self.attn.weight.chunk(2, 1)[1].T
+
     def forward(self, query: Tensor, memory: Memory) -> Tensor:
-        of_query, of_node = self.attn.weight.chunk(2, 1)
-        features = functional.linear(query, of_query, self.attn.bias)[:, None] + memory.nodes @ of_node.T
-        return (features.tanh() @ self.v.weight[0] + memory.node_bias).softmax(1)
+        features = functional.linear(query, self.attn.weight.chunk(2, 1)[0], self.attn.bias)[:, None] + memory.node_keys
+        return (weigh(features.tanh(), self.v) + memory.node_bias).softmax(1)
 
 
 class Decoder(nn.Module):
@@ -178,7 +186,8 @@ class Decoder(nn.Module):
 
     def vocabulary(self, output: Tensor) -> Tensor:
         """The logits of generating each word."""
-        return output @ self.embedding.weight.T
+        # In this form the exported graph has no second, transposed copy of the embeddings.
+        return torch.addmm(output.new_zeros(1), output, self.embedding.weight.T)
 
 
 class CGSum(nn.Module):
@@ -198,6 +207,9 @@ class CGSum(nn.Module):
 
     def first_state(self, h: Tensor, c: Tensor) -> tuple[Tensor, Tensor]:
         return self.reduce_state["reduce_h"](h).relu(), self.reduce_state["reduce_c"](c).relu()
+
+    def memory(self, tokens: Tensor, nodes: Tensor) -> Memory:
+        return Memory(tokens, self.W_h(tokens), nodes, self.decoder.graph_atten_context.keys(nodes))
 
     def encode_graph(self, source: Tensor, neighbours: Tensor, edges: Tensor) -> EncodedGraph:
         """Mixes one pooled source, [1, D], with its pooled neighbours."""

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::credit::Credit;
-use super::decoder::{Decoder, State, Step};
+use super::decoder::Decoder;
 use super::vocabulary::Id;
 
 const REPEATED_TRIGRAM: f64 = -1e21;
@@ -55,25 +55,23 @@ impl Hypothesis {
 impl Decoder<'_> {
     /// `proceed` is called before each step, and its error ends the search.
     pub fn search(&self, settings: &Settings, proceed: &dyn Fn() -> Result<()>) -> Result<Hypothesis> {
-        let mut live: Vec<(Hypothesis, State)> = vec![(Hypothesis::default(), self.start.clone())];
-        let mut finished = Vec::new();
+        let (mut live, mut finished) = (vec![Hypothesis::default()], Vec::new());
+        let mut step = self.first_step()?;
         for t in 0..settings.max_dec_steps {
-            if finished.len() == settings.beam_size || live.is_empty() {
-                break;
-            }
             proceed()?;
-            let steps = self.step(&live.iter().map(|(_, state)| state).collect_vec())?;
-            let credit = Credit::at(t, &steps[0].graph_attention, self, settings);
+            let credit = Credit::at(t, step.graph_attention.row(0), self, settings);
             let mut candidates = Vec::new();
-            for ((parent, _), step) in live.drain(..).zip(&steps) {
-                for (id, probability) in self.likeliest(step, 2 * settings.beam_size) {
-                    candidates.push((parent.extended(id, probability, credit.as_ref(), settings), step, id));
+            for (row, parent) in live.drain(..).enumerate() {
+                for (id, probability) in likeliest(&self.distribution(&step, row), 2 * settings.beam_size) {
+                    candidates.push((parent.extended(id, probability, credit.as_ref(), settings), row, id));
                 }
             }
             candidates.sort_by(|a, b| b.0.score().total_cmp(&a.0.score()));
-            for (candidate, step, id) in candidates {
+            let mut moves = Vec::new();
+            for (candidate, row, id) in candidates {
                 if id != self.model.vocabulary.stop() {
-                    live.push((candidate, step.after(id)));
+                    live.push(candidate);
+                    moves.push((row, id));
                 } else if t >= settings.min_dec_steps {
                     finished.push(candidate);
                 }
@@ -81,9 +79,13 @@ impl Decoder<'_> {
                     break;
                 }
             }
+            if finished.len() == settings.beam_size || live.is_empty() {
+                break;
+            }
+            step = self.step(&step, &moves)?;
         }
         if finished.is_empty() {
-            finished.extend(live.into_iter().map(|(hypothesis, _)| hypothesis));
+            finished = live;
         }
         finished.into_iter().min_by(|a, b| b.score().total_cmp(&a.score())).context("the beam search found nothing")
     }
@@ -98,8 +100,19 @@ impl Decoder<'_> {
             .map(|&id| vocabulary.word(id, &self.source))
             .collect()
     }
+}
 
-    fn likeliest(&self, step: &Step, count: usize) -> impl Iterator<Item = (Id, f32)> {
-        (0..).zip(self.distribution(step)).k_largest_by(count, |a, b| a.1.total_cmp(&b.1))
+/// The likeliest ids, best first. Few runs of a large vocabulary have one, and the rest are passed over whole.
+fn likeliest(distribution: &[f32], count: usize) -> Vec<(Id, f32)> {
+    const RUN: usize = 64;
+    let (mut best, mut least) = (Vec::<(Id, f32)>::new(), -1.0);
+    for (start, run) in (0..).step_by(RUN).zip(distribution.chunks(RUN)) {
+        if run.iter().fold(false, |any, &probability| any | (probability > least)) {
+            best.extend((start..).zip(run.iter().copied()).filter(|&(_, probability)| probability > least));
+            best.sort_by(|a, b| b.1.total_cmp(&a.1));
+            best.truncate(count);
+            least = best.get(count - 1).map_or(least, |&(_, probability)| probability);
+        }
     }
+    best
 }

@@ -7,7 +7,12 @@ use itertools::Itertools;
 
 use super::vocabulary::{Id, PAD, SourceText};
 use super::{CgSum, Input};
-use crate::inference::Tensor;
+use crate::inference::{self, Resident, Tensor};
+
+/// What is worked out once for a source.
+const MEMORY: [&str; 4] = ["memory", "keys", "nodes", "node_keys"];
+/// What passes from step to step, with a row for each hypothesis.
+const STATE: [&str; 4] = ["h", "c", "context", "coverage"];
 
 /// The model, with one source and its neighbourhood encoded.
 pub struct Decoder<'a> {
@@ -15,69 +20,44 @@ pub struct Decoder<'a> {
     pub(super) source: SourceText,
     /// The ids of each neighbour that the salience gate kept, in the order that the ROUGE credit indexes.
     pub(super) references: Vec<Vec<Id>>,
-    memory: Tensor,
-    keys: Tensor,
-    nodes: Tensor,
-    pub start: State,
+    memory: [Resident; 4],
+    pub(super) start: [Resident; 4],
 }
 
-/// Where one hypothesis stands.
-#[derive(Clone)]
-pub struct State {
-    pub(super) h: Vec<f32>,
-    pub(super) c: Vec<f32>,
-    context: Vec<f32>,
-    pub(super) coverage: Vec<f32>,
-    /// The token that the next step reads.
-    previous: Id,
-    steps: usize,
-}
-
-/// What the model expects next.
+/// What the model expects next, with a row for each hypothesis.
 pub struct Step {
-    pub(super) state: State,
-    pub(super) p_gen: f32,
-    vocabulary: Vec<f32>,
-    pub(super) attention: Vec<f32>,
-    pub(super) graph_attention: Vec<f32>,
-}
-
-impl Step {
-    /// The state after writing `id`.
-    pub fn after(&self, id: Id) -> State {
-        State { previous: id, ..self.state.clone() }
-    }
+    pub(super) state: [Resident; 4],
+    pub(super) p_gen: Vec<f32>,
+    vocabulary: Tensor,
+    pub(super) attention: Tensor,
+    pub(super) graph_attention: Tensor,
 }
 
 impl CgSum {
     pub fn read(&self, input: &Input) -> Result<Decoder<'_>> {
-        let outputs = ["memory", "keys", "nodes", "h", "c", "coverage", "selected", "salience"];
-        let [memory, keys, nodes, h, c, coverage, selected, salience] = self.encode(input, outputs)?;
+        let resident = ["memory", "keys", "nodes", "node_keys", "h", "c", "context", "coverage"];
+        let ([selected, salience], [memory @ .., h, c, context, coverage]) =
+            self.encode(input, ["selected", "salience"], resident)?;
         let mut kept = selected.values[1..].iter().map(|&node| node as usize).collect_vec();
         if kept.len() < input.neighbours.len() {
             // As in the authors' code, although the credit then looks a neighbour up by its place in node order.
             kept.sort_by_key(|&node| Reverse(salience.values[node].to_bits()));
         }
-        let context = vec![0.0; memory.shape[1]];
         Ok(Decoder {
             model: self,
             source: self.vocabulary.source(&input.source),
             references: kept.iter().map(|node| self.neighbour_ids(&input.neighbours[node - 1])).collect(),
-            start: State {
-                h: h.values,
-                c: c.values,
-                context,
-                coverage: coverage.values,
-                previous: self.vocabulary.start(),
-                steps: 0,
-            },
             memory,
-            keys,
-            nodes,
+            start: [h, c, context, coverage],
         })
     }
 
-    pub(super) fn encode<const N: usize>(&self, input: &Input, outputs: [&str; N]) -> Result<[Tensor; N]> {
+    pub(super) fn encode<const N: usize, const K: usize>(
+        &self,
+        input: &Input,
+        outputs: [&str; N],
+        kept: [&str; K],
+    ) -> Result<([Tensor; N], [Resident; K])> {
         // The source gets an empty row, so that the batch of neighbours is never empty.
         let rows = || [&[] as &[String]].into_iter().chain(input.neighbours.iter().map(Vec::as_slice));
         let source = Tensor::vector(input.source.iter().map(|word| self.vocabulary.id(word)));
@@ -90,7 +70,7 @@ impl CgSum {
             ("lengths", (&lengths).into()),
             ("edges", (&edges).into()),
         ];
-        self.encoder.run(&inputs, outputs)
+        self.encoder.run_keeping(&inputs, outputs, kept)
     }
 
     pub(super) fn neighbour_ids(&self, words: &[String]) -> Vec<Id> {
@@ -107,52 +87,48 @@ impl Decoder<'_> {
         extended.map_or_else(|| vocabulary.id(word), |at| vocabulary.size() + at as Id)
     }
 
-    /// Advances all the states by one step, as one batch.
-    pub fn step(&self, states: &[&State]) -> Result<Vec<Step>> {
-        let batch = |part: fn(&State) -> &Vec<f32>| Tensor::matrix(states.iter().map(|state| part(state)));
-        let (h, c, context, coverage) =
-            (batch(|s| &s.h), batch(|s| &s.c), batch(|s| &s.context), batch(|s| &s.coverage));
-        let previous = Tensor::vector(states.iter().map(|state| self.model.vocabulary.embeddable(state.previous)));
-        let inputs = [
-            ("previous", (&previous).into()),
-            ("h", (&h).into()),
-            ("c", (&c).into()),
-            ("context", (&context).into()),
-            ("coverage", (&coverage).into()),
-            ("memory", (&self.memory).into()),
-            ("keys", (&self.keys).into()),
-            ("nodes", (&self.nodes).into()),
-        ];
-        let outputs = ["next_h", "next_c", "next_context", "attention", "graph_attention", "p_gen", "vocabulary"];
-        let [h, c, context, attention, graph_attention, p_gen, vocabulary] =
-            self.model.decoder.run(&inputs, outputs)?;
-        let step = |(row, before): (usize, &&State)| {
-            let mut coverage = before.coverage.clone();
-            // The encoder's own pass of attention stands in for that of the first step.
-            if before.steps > 0 {
-                coverage.iter_mut().zip(attention.row(row)).for_each(|(covered, attended)| *covered += attended);
-            }
-            let [h, c, context, vocabulary, attention, graph_attention] =
-                [&h, &c, &context, &vocabulary, &attention, &graph_attention].map(|tensor| tensor.row(row).to_vec());
-            let state = State { h, c, context, coverage, previous: PAD, steps: before.steps + 1 };
-            Step { state, p_gen: p_gen.values[row], vocabulary, attention, graph_attention }
-        };
-        Ok(states.iter().enumerate().map(step).collect())
+    /// What it expects of the first word, in one row.
+    pub fn first_step(&self) -> Result<Step> {
+        // The encoder's own pass of attention stands in for this one's in the coverage.
+        self.advance(&self.start, &[(0, self.model.vocabulary.start())], false)
+    }
+
+    /// One batch, with a row for each move: a row of the last step, and the id that is written there.
+    pub fn step(&self, last: &Step, moves: &[(usize, Id)]) -> Result<Step> {
+        self.advance(&last.state, moves, true)
+    }
+
+    fn advance(&self, state: &[Resident; 4], moves: &[(usize, Id)], covers: bool) -> Result<Step> {
+        let parents = Tensor::vector(moves.iter().map(|&(row, _)| row as i64));
+        let previous = Tensor::vector(moves.iter().map(|&(_, id)| self.model.vocabulary.embeddable(id)));
+        let covers = Tensor::vector([f32::from(covers)]);
+        let mut inputs =
+            vec![("parents", (&parents).into()), ("previous", (&previous).into()), ("covers", (&covers).into())];
+        let resident = state.iter().chain(&self.memory).map(inference::Input::Resident);
+        inputs.extend(STATE.into_iter().chain(MEMORY).zip(resident));
+        let ([attention, graph_attention, p_gen, vocabulary], state) = self.model.decoder.run_keeping(
+            &inputs,
+            ["attention", "graph_attention", "p_gen", "vocabulary"],
+            ["next_h", "next_c", "next_context", "next_coverage"],
+        )?;
+        Ok(Step { state, p_gen: p_gen.values, vocabulary, attention, graph_attention })
     }
 
     /// The probability of generating or copying one id.
-    pub fn probability(&self, step: &Step, id: Id) -> f32 {
-        let copied: f32 =
-            self.source.ids.iter().zip(&step.attention).filter(|&(&at, _)| at == id).map(|(_, weight)| weight).sum();
-        step.p_gen * step.vocabulary.get(id as usize).unwrap_or(&0.0) + (1.0 - step.p_gen) * copied
+    pub fn probability(&self, step: &Step, row: usize, id: Id) -> f32 {
+        let attention = self.source.ids.iter().zip(step.attention.row(row));
+        let copied: f32 = attention.filter(|&(&at, _)| at == id).map(|(_, weight)| weight).sum();
+        let generated = step.vocabulary.row(row).get(id as usize).unwrap_or(&0.0);
+        step.p_gen[row] * generated + (1.0 - step.p_gen[row]) * copied
     }
 
     /// The probability of every id of the extended vocabulary.
-    pub(super) fn distribution(&self, step: &Step) -> Vec<f32> {
-        let mut distribution = step.vocabulary.iter().map(|generated| step.p_gen * generated).collect_vec();
-        distribution.resize(distribution.len() + self.source.unknown_words.len(), 0.0);
-        for (&id, weight) in self.source.ids.iter().zip(&step.attention) {
-            distribution[id as usize] += (1.0 - step.p_gen) * weight;
+    pub(super) fn distribution(&self, step: &Step, row: usize) -> Vec<f32> {
+        let (p_gen, generated) = (step.p_gen[row], step.vocabulary.row(row));
+        let copied_only = std::iter::repeat_n(0.0, self.source.unknown_words.len());
+        let mut distribution = generated.iter().map(|generated| p_gen * generated).chain(copied_only).collect_vec();
+        for (&id, weight) in self.source.ids.iter().zip(step.attention.row(row)) {
+            distribution[id as usize] += (1.0 - p_gen) * weight;
         }
         distribution
     }

@@ -20,7 +20,7 @@ pub use tokeniser::Tokeniser;
 pub use vocabulary::Id;
 use vocabulary::Vocabulary;
 
-use crate::inference::{Model, ModelFiles, Runtime};
+use crate::inference::{Model, ModelFiles, Provider, Runtime};
 
 /// A model's `config.json`. The names are those of the authors' checkpoints.
 #[derive(Clone, Deserialize)]
@@ -54,16 +54,22 @@ pub struct CgSum {
 }
 
 impl CgSum {
-    pub fn load(runtime: &Runtime) -> Result<Self> {
+    pub fn load(runtime: &Runtime, provider: Provider) -> Result<Self> {
         let config = Config::read(&runtime.files)?;
         let vocabulary = runtime.files.read("cgsum", "vocab")?;
         let vocabulary = Vocabulary::parse(&String::from_utf8_lossy(&vocabulary), config.vocab_size)?;
         Ok(Self {
             tokeniser: if config.reads_shortlist { Tokeniser::Own } else { Tokeniser::of_ssn(&vocabulary.words) },
             vocabulary,
-            encoder: runtime.model("cgsum", "encoder.onnx")?,
-            decoder: runtime.model("cgsum", "decoder.onnx")?,
+            encoder: runtime.model_on(provider, "cgsum", "encoder.onnx")?,
+            decoder: runtime.model_on(provider, "cgsum", "decoder.onnx")?,
             config,
         })
+    }
+
+    /// Reads one word and takes one step, which is when a provider shows whether it works.
+    pub fn try_out(&self) -> Result<()> {
+        let input = Input { source: vec![".".into()], neighbours: Vec::new(), edges: vec![vec![1.0]] };
+        self.read(&input)?.first_step().map(drop)
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{CgSum, Input};
 use crate::graph::{Graph, PaperId};
-use crate::inference::Runtime;
+use crate::inference::{Provider, Runtime};
 
 fn numbers(value: &Value) -> Vec<f64> {
     value.as_array().map_or_else(|| vec![value.as_f64().unwrap()], |items| items.iter().flat_map(numbers).collect())
@@ -47,7 +47,7 @@ fn check_encoder(model: &CgSum, input: &Input, expected: &Value) {
     );
     assert_eq!(edge_list(&input.edges.concat()), expected["edges"]);
     let outputs = ["pooled", "salience", "selected", "selected_edges", "gat_input", "nodes"];
-    let [pooled, salience, selected, edges, gat_input, gat_output] = model.encode(input, outputs).unwrap();
+    let ([pooled, salience, selected, edges, gat_input, gat_output], []) = model.encode(input, outputs, []).unwrap();
     assert_close(&pooled.values, &expected["pooled"]);
     assert_close(&salience.values[1..], &expected["salience"]);
     assert_close(&selected.values, &expected["selected_nodes"]);
@@ -60,20 +60,20 @@ fn check_decoder(model: &CgSum, input: &Input, expected: &Value, settings: &Valu
     let decoder = model.read(input).unwrap();
     assert_eq!(json!(decoder.source.ids), expected["source_extended_ids"]);
     assert_eq!(json!(decoder.source.unknown_words), expected["oov_words"]);
-    assert_close(&decoder.start.h, &expected["initial_h"]);
-    assert_close(&decoder.start.c, &expected["initial_c"]);
+    let [h, c, ..] = decoder.start.each_ref().map(|part| part.to_tensor().unwrap().values);
+    assert_close(&h, &expected["initial_h"]);
+    assert_close(&c, &expected["initial_c"]);
 
-    let mut state = decoder.start.clone();
+    let mut step = decoder.first_step().unwrap();
     for (t, forced) in expected["forced_steps"].as_array().unwrap().iter().enumerate() {
-        let step = decoder.step(&[&state]).unwrap().remove(0);
-        assert_close(&decoder.distribution(&step), &forced["final_dist"]);
-        let one_by_one = (0..numbers(&forced["final_dist"]).len()).map(|id| decoder.probability(&step, id as i64));
-        assert_close(&one_by_one.collect_vec(), &forced["final_dist"]);
-        assert_close(&step.attention, &forced["source_attention"]);
-        assert_close(&step.graph_attention, &forced["graph_attention"]);
-        assert_close(&[step.p_gen], &forced["p_gen"]);
-        assert_close(&step.state.coverage, &forced["coverage_after"]);
-        state = step.after(expected["forced_inputs"][t + 1].as_i64().unwrap_or_default());
+        assert_close(&decoder.distribution(&step, 0), &forced["final_dist"]);
+        let ids = 0..numbers(&forced["final_dist"]).len() as i64;
+        assert_close(&ids.map(|id| decoder.probability(&step, 0, id)).collect_vec(), &forced["final_dist"]);
+        assert_close(&step.attention.values, &forced["source_attention"]);
+        assert_close(&step.graph_attention.values, &forced["graph_attention"]);
+        assert_close(&step.p_gen, &forced["p_gen"]);
+        assert_close(&step.state[3].to_tensor().unwrap().values, &forced["coverage_after"]);
+        step = decoder.step(&step, &[(0, expected["forced_inputs"][t + 1].as_i64().unwrap_or_default())]).unwrap();
     }
 
     for (name, setting) in settings.as_object().unwrap() {
@@ -92,7 +92,7 @@ fn every_case_matches_the_authors_implementation() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let cases = std::fs::read(root.join("../shared/data/cgsum-reference/cases.json")).unwrap();
     let cases: Value = serde_json::from_slice(&cases).unwrap();
-    let model = CgSum::load(&Runtime::for_tests(Some(root.join("target/reference-models")))).unwrap();
+    let model = CgSum::load(&Runtime::for_tests(Some(root.join("target/reference-models"))), Provider::Cpu).unwrap();
     assert_eq!(cases["cases"].as_array().unwrap().len(), 7);
     for case in cases["cases"].as_array().unwrap() {
         println!("{}", case["name"]);

@@ -1,0 +1,52 @@
+"""Fails if CGSum's graphs have an operator that ONNX Runtime's CUDA provider lacks, which would then run on the CPU.
+
+The lists are the part that matters here of the provider's table in ONNX Runtime's docs/OperatorKernels.md, at opset 17.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import onnx
+from onnx import TensorProto, helper
+
+OPSET = 17
+ANY = "Cast Concat Equal Expand Flatten Gather Identity NonZero Reshape ScatterElements Shape Slice Split Squeeze"
+ANY += " Transpose Unsqueeze"
+NUMERIC = "Add Clip CumSum Div Greater GreaterOrEqual Less Max Min Mul Neg Range ReduceMax ReduceSum Sub TopK Where"
+REAL = "Elu Exp Gemm LSTM LeakyRelu Log LogSoftmax MatMul Pad ReduceMean ReduceProd Relu Sigmoid Softmax Tanh"
+ON_CUDA = {
+    TensorProto.FLOAT: f"{ANY} {NUMERIC} {REAL}".split(),
+    TensorProto.INT64: f"{ANY} {NUMERIC} ConstantOfShape".split(),
+    TensorProto.BOOL: f"{ANY} And Not Or Pad".split(),
+}
+
+
+def lacking(model: onnx.ModelProto) -> Iterator[str]:
+    """Arithmetic on shapes is left out: the runtime does that on the CPU by choice."""
+    if [(opset.domain, opset.version) for opset in model.opset_import] != [("", OPSET)]:
+        yield f"an opset other than {OPSET}"
+    graph = onnx.shape_inference.infer_shapes(model).graph
+    types = {value.name: value.type.tensor_type.elem_type for value in [*graph.input, *graph.value_info, *graph.output]}
+    types |= {weights.name: weights.data_type for weights in graph.initializer}
+    data = {value.name for value in graph.input}
+    for node in graph.node:
+        if node.op_type != "Shape" and data.intersection(node.input):
+            data.update(node.output)
+            kind = types[node.input[node.op_type == "Where"]]
+            if node.op_type not in ON_CUDA.get(kind, []):
+                yield f"{node.op_type} of {helper.tensor_dtype_to_np_dtype(kind)}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", type=Path, nargs="+")
+    planted = '<ir_version: 8, opset_import: ["": 17]> g (float[1] x) => (float[1] y) { y = Hardmax(x) }'
+    assert [*lacking(onnx.parser.parse_model(planted))] == ["Hardmax of float32"]
+    graphs = [folder / f"{name}.onnx" for folder in parser.parse_args().folders for name in ("encoder", "decoder")]
+    sys.exit("\n".join(f"{path}: {found}" for path in graphs for found in lacking(onnx.load(path))) or 0)
+
+
+if __name__ == "__main__":
+    main()
