@@ -4,27 +4,20 @@ Each run starts a server of its own and hovers at once, before the background pa
 first hover of a process also loads ONNX Runtime and the models; the second is on another paper of the same length.
 """
 
-import argparse
-import gzip
-import importlib
 import json
 import math
 import os
 import re
 import statistics
-import sys
-import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+
+from harness import Bench, Row, milliseconds
 
 SENTENCES = 300
 REPEATS = 15
-
-
-def read(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in gzip.open(path)]
 
 
 def bm25(query: str, sentences: list[str]) -> float:
@@ -50,36 +43,22 @@ def write_project(folder: Path, cited: list[tuple[str, list[str]]]) -> None:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("citance", type=Path)
-    parser.add_argument("shared", type=Path)
-    args = parser.parse_args()
-    sys.path.append(str(args.shared / "bench"))
-    client = importlib.import_module("lsp")
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    data = args.shared / "data" / "clscisumm"
-    citances = {citance["topic"]: citance["text"] for citance in read(data / "dev2016.citances.jsonl.gz")}
-    citances |= {citance["topic"]: citance["text"] for citance in read(data / "test2016.citances.jsonl.gz")}
-    long = (p for p in read(data / "papers.jsonl.gz") if len(p["sentences"]) >= SENTENCES and p["id"] in citances)
+def rows(bench: Bench) -> Iterator[Row]:
+    files = [bench.records(f"clscisumm/{split}.citances") for split in ("dev2016", "test2016")]
+    citances = {citance["topic"]: citance["text"] for file in files for citance in file}
+    long = (p for p in bench.records("clscisumm/papers") if len(p["sentences"]) >= SENTENCES and p["id"] in citances)
     cited = [(citances[paper["id"]], [s["text"] for s in paper["sentences"][:SENTENCES]]) for paper in long][:2]
-
-    seconds: dict[str, list[float]] = {"First hover of a process": [], "First on another paper": [], "Again": []}
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_project(folder, cited)
-        for _ in range(REPEATS):
-            with client.Server([args.citance.resolve(), "--graph", folder / "none", "lsp"], folder) as server:
-                server.open(folder / "main.tex")
-                for times, line in zip(seconds.values(), (1, 4, 4), strict=True):
-                    hover, taken = server.at("hover", folder / "main.tex", line, 7)
-                    if "\n> " not in hover["contents"]["value"]:
-                        raise SystemExit(f"the hover has no quote: {hover}")
-                    times.append(taken)
-    seconds["BM25 in Python"] = [bm25(*cited[1]) for _ in range(REPEATS)]
+    folder, one_core = bench.folder(), ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    write_project(folder, cited)
+    seconds: dict[str, list[float]] = {"as a server's first request": [], "with the models loaded": []}
+    for _ in range(REPEATS):
+        with bench.module("lsp").Server([*one_core, bench.citance, "lsp"], folder, bench.home()) as server:
+            server.open(folder / "main.tex")
+            for times, line in zip(seconds.values(), (1, 4), strict=True):
+                hover, taken = server.at("hover", folder / "main.tex", line, 7)
+                if "\n> " not in hover["contents"]["value"]:
+                    raise SystemExit(f"the hover has no quote: {hover}")
+                times.append(taken)
+    reference = f"BM25 in Python: {milliseconds([bm25(*cited[1]) for _ in range(REPEATS)])}"
     for name, times in seconds.items():
-        print(f"{name}: {1000 * statistics.median(times):.0f} ms, at most {1000 * max(times):.0f}")
-
-
-if __name__ == "__main__":
-    main()
+        yield Row(f"First hover on {SENTENCES} sentences, one core, {name}", milliseconds(times), reference)

@@ -7,7 +7,6 @@ times it. They are kept in the work folder, which needs about 6 GB.
 import argparse
 import itertools
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -15,19 +14,11 @@ import time
 import zipfile
 from pathlib import Path
 
+from harness import run
+
 PAPERS = 140_799
 ENTRIES = 2000
 REPEATS = 15
-
-
-def run(command: list[str | Path]) -> tuple[float, float]:
-    """The seconds that a command takes, and its peak memory in MB."""
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{command} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
 def read_in_python(archive: Path) -> float:
@@ -53,7 +44,6 @@ def write_manuscript(path: Path, titles: list[str]) -> None:
 def measure(citance: Path, archive: Path) -> None:
     store = archive.with_suffix(".sqlite")
     store.unlink(missing_ok=True)
-    # First, because a child's peak memory starts from that of its parent.
     seconds, memory = run([citance, "--graph", store, "graph", "import", archive])
     baseline = float(subprocess.check_output([sys.executable, __file__, "--read", archive]))
     with zipfile.ZipFile(archive) as files:
