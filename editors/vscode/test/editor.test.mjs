@@ -110,7 +110,7 @@ test("the doctor, the sync and a restart work", async () => {
   await editor.command("Citance: Sync");
   await find(".notification-list-item", "Of 5 cited works").waitFor();
   await editor.command("Citance: Restart Server");
-  await editor.pick("paper.md", "paper.md");
+  await editor.pick("paper.md:24", "paper.md");
   await find(".squiggly-error").waitFor();
 });
 
