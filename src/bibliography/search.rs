@@ -19,7 +19,7 @@ impl SearchTexts {
     pub fn new<'a, V: IntoIterator<Item = &'a str>>(records: impl Iterator<Item = (&'a str, V)>) -> Self {
         let (mut text, mut starts) = (String::new(), vec![0]);
         for (key, values) in records {
-            text += &key.to_lowercase();
+            text += &key.trim().to_lowercase();
             for value in values.into_iter().filter(|value| !value.is_empty()) {
                 let has_markup = memchr::memchr3(b'\\', b'{', b'$', value.as_bytes()).is_some();
                 text.extend([" ", &if has_markup { fold(&plain_text(value)) } else { fold(value) }]);
@@ -52,6 +52,8 @@ impl Bibliography {
         let (lower, folded) = (query.trim().to_lowercase(), fold(query));
         let rank = |words: &str| match words.split(' ').next().and_then(|key| key.find(&lower)) {
             Some(at) => Some(usize::from(at > 0)),
+            // Outside BibTeX, a key can have spaces.
+            None if words.starts_with(&lower) => Some(0),
             None => folded.split(' ').all(|word| words.contains(word)).then_some(2),
         };
         // A key is not folded, so only a part of the query that folding leaves alone is sure to be in every match.

@@ -99,6 +99,11 @@ fn what_once_made_the_latex_reader_panic() {
 }
 
 #[test]
+fn a_key_with_an_accent_and_a_space_is_found() {
+    use_bibliography(r#"[{"id": "Valé 2019"}]"#, Syntax::CslJson);
+}
+
+#[test]
 fn latex() {
     let samples = texts("tests/cases/*.txt") + &texts("examples/latex/*.tex") + &texts("src/manuscript/slot_tests.rs");
     let text = || scrambled(&samples, &texts("src/manuscript/latex/*.rs"), "\\");
