@@ -8,13 +8,17 @@ use super::Document;
 use crate::manuscript::Format;
 use crate::text::{readable, regex};
 
-/// The sentences, in the manuscript's case and markup. A number that the manuscript lacks stands as `[12.5?]`.
+/// The sentences, in the manuscript's case and markup. A number that the manuscript lacks stands as `[12.5?]`, and
+/// a word outside the vocabulary as `[?]`.
 pub fn sentences(tokens: &[&str], document: &Document) -> Vec<String> {
     let spellings = spellings(document);
     let number = regex!(r"\d+(?:[.,]\d+)*");
     let known: HashSet<_> =
         document.texts().flat_map(|text| number.find_iter(text)).map(|found| found.as_str()).collect();
     let restored = |token: &&str| {
+        if *token == "[UNK]" {
+            return "[?]".to_owned();
+        }
         let spell =
             |word: &regex::Captures| spellings.get(&word[0]).map_or(word[0].to_owned(), |&known| known.to_owned());
         let spelled = regex!(r"\w+").replace_all(token, spell);
@@ -67,5 +71,6 @@ mod tests {
             sentences(&tokens, &document),
             [r"The PVC roofs of Oslo hold 58\%.", r"Rain-fed roofs hold [5?]\%."]
         );
+        assert_eq!(sentences(&["the", "[UNK]", "roofs", "."], &document), ["The [?] roofs."]);
     }
 }
