@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{Command, MessageType, ShowDocumentParams, Url};
 
 use super::context::Context;
+use super::memory;
 use super::progress::Cancellation;
 use super::server::Shared;
 use crate::drafting::{Method, Recipe};
@@ -65,16 +66,16 @@ pub async fn run(
     let (asked_in, proceed) = (uri.clone(), cancellation.clone());
     let analyse = move |context: &Context| context.analysis(&uri)?.context("this file belongs to no manuscript");
     let existing = |analysis: &Analysis| analysis.manuscript.slot().existing().map(|span| span.text().to_owned());
-    let first = analyse.clone();
-    let (mut draft, before) = shared
-        .compute(move |context| {
-            let analysis = first(context)?;
+    let (first, context) = (analyse.clone(), shared.context());
+    let (mut draft, before) = memory::DRAFTING
+        .spawn_blocking(move || {
+            let analysis = first(&context)?;
             ensure!(mode != Mode::Insert || existing(&analysis).is_none(), "the manuscript has an abstract already");
             let draft = context.engine.draft(&analysis, recipe, None, &|| proceed.check());
-            super::memory::give_back();
+            memory::give_back();
             Ok((draft?, existing(&analysis)))
         })
-        .await?;
+        .await??;
 
     // The author has gone on typing meanwhile, so the place is found again.
     let remarks = std::mem::take(&mut draft.remarks);

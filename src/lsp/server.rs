@@ -64,7 +64,7 @@ impl Shared {
         self.session.lock().clone()
     }
 
-    fn context(&self) -> Context {
+    pub fn context(&self) -> Context {
         Context { session: self.session(), engine: Arc::clone(&self.engine), learned: self.learned.borrow().clone() }
     }
 
