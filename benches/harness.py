@@ -73,7 +73,8 @@ def run(command: list[str | Path], environment: dict[str, str] | None = None) ->
     """GNU time stands between, because a child's peak memory starts from that of its parent."""
     started = time.perf_counter()
     done = subprocess.run(["time", "-f", "%M", *command], env=environment, capture_output=True, text=True)
-    if done.returncode not in (0, 1):
+    # Findings are no failure of `check`. Any other command that exits with 1 has not done the work that is timed.
+    if done.returncode and not (done.returncode == 1 and "check" in command):
         raise SystemExit(f"{command} failed: {done.stderr}")
     return Run(time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024)
 
