@@ -4,10 +4,11 @@
 """
 
 import argparse
-import gzip
 import json
 from pathlib import Path
 from typing import Any
+
+from ..common import read_examples
 
 Record = dict[str, Any]
 
@@ -30,11 +31,9 @@ def main() -> None:
     parser.add_argument("print", choices=["papers", "titles"])
     parser.add_argument("files", type=Path, nargs="+")
     args = parser.parse_args()
-    for path in args.files:
-        with gzip.open(path, "rt", encoding="utf-8") as lines:
-            for paper in map(json.loads, lines):
-                for record in title_only(paper) if args.print == "titles" else [with_all_references(paper)]:
-                    print(json.dumps(record))
+    for paper in read_examples(args.files):
+        for record in title_only(paper) if args.print == "titles" else [with_all_references(paper)]:
+            print(json.dumps(record))
 
 
 if __name__ == "__main__":
