@@ -50,11 +50,14 @@ impl Bibliography {
     /// The entries that have every word of the query, those whose keys have it first.
     pub fn search(&self, query: &str, most: usize) -> Vec<Found<'_>> {
         let (lower, folded) = (query.trim().to_lowercase(), fold(query));
-        let rank = |words: &str| match words.split(' ').next().and_then(|key| key.find(&lower)) {
-            Some(at) => Some(usize::from(at > 0)),
-            // Outside BibTeX, a key can have spaces.
-            None if words.starts_with(&lower) => Some(0),
-            None => folded.split(' ').all(|word| words.contains(word)).then_some(2),
+        let rank = |words: &str| {
+            if words.starts_with(&lower) {
+                Some(0)
+            } else if words.split(' ').next().is_some_and(|key| key.contains(&lower)) {
+                Some(1)
+            } else {
+                folded.split(' ').all(|word| words.contains(word)).then_some(2)
+            }
         };
         // A key is not folded, so only a part of the query that folding leaves alone is sure to be in every match.
         let parts = lower.split(|c: char| !c.is_alphanumeric()).filter(|part| part.is_ascii());
