@@ -1,6 +1,7 @@
 """Fails if a graph has an operator that ONNX Runtime's CUDA provider lacks, which would then run on the CPU.
 
-The lists are the part that matters here of the provider's table in ONNX Runtime's docs/OperatorKernels.md, at opset 17.
+The lists are the part that matters here of the provider's table in ONNX Runtime's docs/OperatorKernels.md, at opsets
+17 and 19. A graph named `cpu.onnx` never runs there.
 """
 
 import argparse
@@ -11,7 +12,7 @@ from pathlib import Path
 import onnx
 from onnx import TensorProto, helper
 
-OPSET = 17
+OPSETS = (17, 19)
 ANY = "Cast Concat Equal Expand Flatten Gather Identity NonZero Reshape ScatterElements Shape Slice Split Squeeze"
 ANY += " GatherElements Transpose Unsqueeze"
 NUMERIC = "Add Clip CumSum Div Greater GreaterOrEqual Less Max Min Mul Neg Range ReduceMax ReduceSum Sub TopK Where"
@@ -19,7 +20,7 @@ REAL = "Elu Exp Gemm LSTM LeakyRelu Log LogSoftmax MatMul Pad ReduceMean ReduceP
 REAL += " Erf LayerNormalization"
 ON_CUDA = {
     TensorProto.FLOAT: f"{ANY} {NUMERIC} {REAL}".split(),
-    TensorProto.FLOAT16: ANY.split(),
+    TensorProto.FLOAT16: f"{ANY} Gemm".split(),
     TensorProto.INT64: f"{ANY} {NUMERIC} ConstantOfShape".split(),
     TensorProto.BOOL: f"{ANY} And Not Or Pad".split(),
 }
@@ -27,8 +28,8 @@ ON_CUDA = {
 
 def lacking(model: onnx.ModelProto) -> Iterator[str]:
     """Arithmetic on shapes is left out: the runtime does that on the CPU by choice."""
-    if [(opset.domain, opset.version) for opset in model.opset_import] != [("", OPSET)]:
-        yield f"an opset other than {OPSET}"
+    if [(opset.domain, opset.version) for opset in model.opset_import] not in ([("", it)] for it in OPSETS):
+        yield f"an opset that is not one of {OPSETS}"
     graph = onnx.shape_inference.infer_shapes(model).graph
     types = {value.name: value.type.tensor_type.elem_type for value in [*graph.input, *graph.value_info, *graph.output]}
     types |= {weights.name: weights.data_type for weights in graph.initializer}
@@ -46,7 +47,7 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     planted = '<ir_version: 8, opset_import: ["": 17]> g (float[1] x) => (float[1] y) { y = Hardmax(x) }'
     assert [*lacking(onnx.parser.parse_model(planted))] == ["Hardmax of float32"]
-    graphs = [path for folder in parser.parse_args().folders for path in folder.glob("*.onnx")]
+    graphs = [path for folder in parser.parse_args().folders for path in folder.glob("*.onnx") if path.stem != "cpu"]
     models = {path: onnx.load(path, load_external_data=False) for path in graphs}
     assert models, "there is no graph in those folders"
     sys.exit("\n".join(f"{path}: {found}" for path, model in models.items() for found in lacking(model)) or 0)

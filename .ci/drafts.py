@@ -11,16 +11,18 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import ratchet
 from ratchet import Figure
+from rouge_score.rouge_scorer import RougeScorer
 
 MODELS = Path(__file__).parent.parent / "models"
 # The words asked for.
-CORPORA = {"acl-graph": 110, "pmlr": 165, "biomed": 205}
+CORPORA = {"acl-graph": 110, "pmlr": 165, "biomed": 205, "trials": 270}
 ROUGE_NOISE = 0.2
 MOST_DANGLING = 0.02
 
@@ -41,6 +43,7 @@ ANAPHOR = re.compile(
     re.IGNORECASE,
 )
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+FIGURE = re.compile(r"\d+\.\d+|\d{2,}")
 
 Paper = dict[str, Any]
 
@@ -62,6 +65,13 @@ def invented(draft: str, paper: Paper) -> set[str]:
     return set(NUMBER.findall(draft)) - set(NUMBER.findall(" ".join(s for section in paper["text"] for s in section)))
 
 
+def gives_figures(draft: str, paper: Paper) -> bool | None:
+    """Whether it has two of the figures in the results of the true abstract, if those have four."""
+    results = " ".join(it["text"] for it in paper.get("abstract_sentences") or [] if it["role"] == "result")
+    true = {*FIGURE.findall(results)} - {"95", "0.05", "0.01", "0.001"}
+    return len(true & {*FIGURE.findall(draft)}) >= 2 if len(true) >= 4 else None
+
+
 def check_the_checks() -> None:
     paper = {"text": [["Moss dries in 3 days.", "Ferns wilt.", "They die, as Table 2 shows."]]}
     assert len([*dangling("Moss dries in 3 days. They die, as Table 2 shows.", paper)]) == 2
@@ -80,10 +90,11 @@ class Variant:
 
 DEFAULT = Variant("Default")
 FREE = ("--model=cgsum",)
+# The default without the graph, and without CGSum.
+ABLATIONS = [Variant("Default, no graph", has_graph=False), Variant("Selector alone", ("--model=selector",))]
 TABLE = [
     DEFAULT,
-    Variant("Default, no graph", has_graph=False),
-    Variant("Selector alone", ("--model=selector",)),
+    *ABLATIONS,
     Variant("Free, one hop", (*FREE, "--hops=1")),
     Variant("Free, two hops", (*FREE, "--hops=2")),
     Variant("Free, no graph", FREE, has_graph=False),
@@ -98,6 +109,8 @@ class Evaluation:
     shared: Path
     split: str
     scratch: Path
+    # By variant and corpus.
+    drafts: dict[tuple[str, str], list[tuple[str, Paper]]] = field(default_factory=dict)
 
     def convert(self, run: Path, variant: Variant) -> Path:
         folder = self.scratch / variant.name
@@ -125,17 +138,40 @@ class Evaluation:
         with gzip.open(gold, "rt", encoding="utf-8") as lines:
             papers = {paper["paper_id"]: paper for paper in map(json.loads, lines)}
         drafts = [(line["summary"], papers[line["paper_id"]]) for line in map(json.loads, done.stdout.splitlines())]
+        self.drafts[variant.name, corpus] = drafts
+        given = [it for draft in drafts if (it := gives_figures(*draft)) is not None]
+        if given:
+            print(f"{corpus}: {sum(given)} of {len(given)} drafts give two figures of the true abstract's results")
+            scores["figures"] = sum(given) / len(given)
         return scores | {
             "dangling": sum(any(dangling(*draft)) for draft in drafts),
             "invented": sum(bool(invented(*draft)) for draft in drafts),
             "off_length": sum(abs(len(text.split()) - asked) > asked / 10 for text, _ in drafts),
         }
 
+    def effect(self, corpus: str, without: Variant) -> str:
+        """The default's gain in ROUGE-1 over a variant, with a 95% interval from a bootstrap over the papers."""
+        scorer = RougeScorer(["rouge1"], use_stemmer=True)
+
+        def rouge(draft: str, paper: Paper) -> float:
+            true = paper["abstract"]
+            return 100 * float(
+                scorer.score(true if isinstance(true, str) else " ".join(true), draft)["rouge1"].fmeasure
+            )
+
+        pairs = [*zip(self.drafts[DEFAULT.name, corpus], self.drafts[without.name, corpus], strict=True)]
+        gains = np.array([rouge(*ours) - rouge(*other) for ours, other in pairs])
+        low, high = np.quantile(np.random.default_rng(13).choice(gains, (10_000, len(gains))).mean(1), [0.025, 0.975])
+        changed = sum(ours[0] != other[0] for ours, other in pairs)
+        return f"{gains.mean():+.2f} ({low:+.2f} to {high:+.2f}); {changed} of {len(gains)} differ"
+
 
 def figures(scores: dict[str, dict[str, float]]) -> Iterator[Figure]:
     for corpus, found in scores.items():
         for measure in ("rouge1", "rouge2", "rougeLsum"):
             yield Figure(f"{corpus}: {measure}", found[measure], ROUGE_NOISE)
+        if "figures" in found:
+            yield Figure(f"{corpus}: gives the figures", found["figures"], 0.03)
 
 
 def unsound(scores: dict[str, dict[str, float]]) -> Iterator[str]:
@@ -151,15 +187,20 @@ def main() -> None:
     parser.add_argument("--split", choices=["test", "val"], default="test")
     parser.add_argument("--table", type=Path, metavar="RUN", help="score all variants of the CGSum trained in RUN")
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--effects", action="store_true", help="print what CGSum and the graph add, with intervals")
     args = parser.parse_args()
     check_the_checks()
     cell = "{rouge1:.1f}/{rouge2:.1f}/{rougeLsum:.1f} ({words})"
     print("ROUGE-1/2/Lsum (mean words), and the drafts with each fault in each corpus\n")
-    print("| |", " | ".join([*CORPORA, "Dangling", "Invented number", "Length off"]), "|\n" + "| --- " * 7 + "|")
+    print(
+        "| |",
+        " | ".join([*CORPORA, "Dangling", "Invented number", "Length off"]),
+        "|\n" + "| --- " * (len(CORPORA) + 4) + "|",
+    )
     missed: list[str] = []
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
         evaluation = Evaluation(args.citance, args.shared, args.split, Path(scratch))
-        for variant in TABLE if args.table else [DEFAULT]:
+        for variant in TABLE if args.table else [DEFAULT, *(ABLATIONS if args.effects else [])]:
             models = evaluation.convert(args.table, variant) if args.table else None
             jobs = {corpus: pool.submit(evaluation.score, corpus, variant, models) for corpus in CORPORA}
             scores = {corpus: job.result() for corpus, job in jobs.items()}
@@ -174,6 +215,8 @@ def main() -> None:
                 # The records are those of the built-in weights on the test papers.
                 if args.split == "test" and not args.table:
                     missed += ratchet.hold("drafts", figures(scores), args.record)
+        for variant in ABLATIONS if args.effects else []:
+            print(f"| Gain over: {variant.name} |", " | ".join(evaluation.effect(it, variant) for it in CORPORA), "|")
     sys.exit("\n".join(missed) or 0)
 
 

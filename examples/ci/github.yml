@@ -12,6 +12,7 @@ jobs:
       - uses: OWNER/citance@COMMIT
         with:
           strict: true
+          only-changes: true
           report: references.html
       - if: always()
         uses: actions/upload-artifact@v4

@@ -106,15 +106,15 @@ impl Entry {
         names::byline(&self.authors, self.has_more_authors)
     }
 
+    /// "Vale and Brandt 2019"
+    pub fn byline_and_year(&self) -> String {
+        self.byline().into_iter().chain(self.year.map(|year| year.to_string())).join(" ")
+    }
+
     /// Where the work is on the web.
     pub fn link(&self) -> Option<String> {
-        let resolved = |doi: &str| format!("https://doi.org/{}", doi.replace('#', "%23").replace('?', "%3F"));
-        let noted = self.identifiers.iter().find_map(|identifier| match identifier {
-            Identifier::Doi(doi) => Some(resolved(doi)),
-            Identifier::Arxiv(id) => Some(format!("https://arxiv.org/abs/{id}")),
-            _ => None,
-        });
-        self.doi.as_deref().map(resolved).or_else(|| self.url.clone()).or(noted)
+        let doi = self.doi.clone().and_then(|doi| Identifier::Doi(doi).link());
+        doi.or_else(|| self.url.clone()).or_else(|| self.identifiers.iter().find_map(Identifier::link))
     }
 }
 

@@ -18,6 +18,15 @@ pub enum Identifier {
 }
 
 impl Identifier {
+    /// Where it leads on the web.
+    pub fn link(&self) -> Option<String> {
+        match self {
+            Self::Doi(doi) => Some(format!("https://doi.org/{}", doi.replace('#', "%23").replace('?', "%3F"))),
+            Self::Arxiv(id) => Some(format!("https://arxiv.org/abs/{id}")),
+            _ => None,
+        }
+    }
+
     /// Whether it is from arXiv, bioRxiv, medRxiv, ChemRxiv, TechRxiv, SSRN, Research Square, Preprints.org or OSF.
     pub fn is_of_preprint(&self) -> bool {
         match self {

@@ -99,7 +99,7 @@ pub fn run(args: &Args, engine: &Arc<Engine>) -> Result<Status> {
     }
     if rows.iter().all(|row| row.basis == Basis::None) && !rows.is_empty() {
         tracing::info!(
-            "there is no text of any of these works; `citance graph sync` fetches some, and `citance graph add` takes PDFs"
+            "there is no text of any of these works; `citance library add` takes your PDFs, and `citance graph sync` fetches some"
         );
     }
     super::lacking_verdicts(reviews.works.values()).inspect(|advice| tracing::info!("{advice}"));

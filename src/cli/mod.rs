@@ -14,6 +14,7 @@ mod graph;
 mod help;
 mod inert;
 mod init;
+mod library;
 mod mark;
 mod models;
 mod options;
@@ -33,6 +34,8 @@ use clap::{Parser, Subcommand};
 use crate::engine::Engine;
 use crate::evidence::{Evidence, Review, Reviews};
 use crate::ingest::isolated;
+use crate::jobs::Cancellation;
+use crate::library::Holdings;
 use crate::manuscript::Syntax;
 use crate::workspace::{Analysis, Config, File, Workspace, config_around};
 use options::Options;
@@ -77,6 +80,9 @@ enum Command {
     Explain(explain::Args),
     /// Write a citance.toml in this folder
     Init,
+    /// Say where your PDFs are, and see which cited works still lack one
+    #[command(subcommand)]
+    Library(library::Command),
     /// Fill the citation graph, or look into it
     #[command(subcommand)]
     Graph(graph::Command),
@@ -111,6 +117,18 @@ impl Command {
             Self::Graph(command) => !command.creates_store(),
             _ => false,
         }
+    }
+
+    fn reads_pdfs(&self) -> bool {
+        matches!(
+            self,
+            Self::Evidence(_)
+                | Self::Abstract(_)
+                | Self::Check(_)
+                | Self::Search(_)
+                | Self::Library(library::Command::Missing { .. })
+                | Self::Graph(graph::Command::Sync { .. } | graph::Command::Export { file: Some(_), .. })
+        )
     }
 }
 
@@ -150,6 +168,9 @@ pub fn run() -> ExitCode {
 }
 
 fn execute(command: Command, engine: Arc<Engine>) -> Result<Status> {
+    if command.reads_pdfs() {
+        survey(&engine);
+    }
     match command {
         Command::Lsp { .. } => crate::lsp::serve(engine).map(|was_shut_down| Status::faults_if(!was_shut_down)),
         Command::Cites(args) => cites::run(&args, &engine),
@@ -163,6 +184,7 @@ fn execute(command: Command, engine: Arc<Engine>) -> Result<Status> {
         Command::Bib(args) => bib::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Init => init::run(),
+        Command::Library(command) => library::run(command, &engine),
         Command::Graph(command) => graph::run(command, &engine),
         Command::Models(command) => models::run(&command, &engine.runtime),
         Command::Doctor(args) => doctor::run(&args, &engine),
@@ -204,13 +226,19 @@ fn analyse_and_warn(path: &Path) -> Result<Arc<Analysis>> {
     Ok(analysis)
 }
 
+/// Looks through the author's libraries, and shows the progress.
+fn survey(engine: &Engine) -> Arc<Holdings> {
+    let progress = output::progress_bar("Looking through your PDFs {wide_bar} {pos}/{len}");
+    let holdings = engine.survey(&Cancellation::default(), &output::advancing(&progress));
+    progress.finish_and_clear();
+    holdings.problems.iter().for_each(|problem| tracing::warn!("{problem}"));
+    holdings
+}
+
 /// Waits for the reviews of these keys, and shows their progress.
 fn reviews<'a>(engine: &Arc<Engine>, analysis: &Arc<Analysis>, keys: impl Iterator<Item = &'a str>) -> Result<Reviews> {
     let progress = output::progress_bar("Reading cited works {wide_bar} {pos}/{len}");
-    let reviews = engine.reviews(analysis, keys, |done, total| {
-        progress.set_length(total as u64);
-        progress.set_position(done as u64);
-    });
+    let reviews = engine.reviews(analysis, keys, output::advancing(&progress));
     progress.finish_and_clear();
     reviews
 }

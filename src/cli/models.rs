@@ -9,7 +9,8 @@ use crate::inference::{MODELS, Origin, Row, Runtime};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Download the pretrained weights, from HF_ENDPOINT if that is set. An interrupted download is resumed
+    /// Download the pretrained weights, from HF_ENDPOINT if that is set. An interrupted download is resumed.
+    /// With `--device cuda`, set up the GPU runtime too
     Fetch,
     /// Say what each model is for, and where it is
     List {
@@ -51,6 +52,9 @@ fn fetch(runtime: &Runtime) -> Result<()> {
     fetched?;
     for row in MODELS.iter().filter(|row| row.pinned().is_some()) {
         say!("{} is in {}", row.name, runtime.pretrained(row.name)?.display())?;
+    }
+    if runtime.insists_on_cuda() {
+        say!("CUDA is ready, with {}", runtime.set_up_cuda()?.library.display())?;
     }
     Ok(())
 }

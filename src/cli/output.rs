@@ -77,6 +77,14 @@ pub fn progress_bar(template: &str) -> ProgressBar {
     ProgressBar::no_length().with_style(ProgressStyle::with_template(template).expect("a valid template"))
 }
 
+/// Moves the bar, when it is told how many are done and of how many.
+pub fn advancing(bar: &ProgressBar) -> impl Fn(usize, usize) {
+    |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    }
+}
+
 /// The named files, with each folder replaced by the wanted files in and below it.
 pub fn files_in(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool, kind: &str) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();

@@ -3,6 +3,7 @@
 use fnv::FnvHashSet;
 
 use super::document::{Document, Part};
+use super::genre::Genre;
 use super::selector::{Forecast, Gram};
 use super::wording::{
     Glossary, Stance, Trimmed, count_measures, draws_a_conclusion, is_out_of_time, leans_on_previous, stands_alone,
@@ -17,15 +18,6 @@ const OPENING: f32 = 0.25;
 const MIDDLE: f32 = 0.5;
 const CLOSING: f32 = 0.75;
 
-/// The steps of an abstract.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Step {
-    Problem,
-    Approach,
-    /// The details, the results and the conclusion, which the selector puts in order.
-    Outcome,
-}
-
 pub struct Candidate {
     /// Its number in the document.
     pub sentence: usize,
@@ -35,8 +27,11 @@ pub struct Candidate {
     pub words: usize,
     pub score: f32,
     pub grams: Vec<Gram>,
-    pub step: Step,
     pub role: Role,
+    /// It says what the work is, and so goes before the other sentences of the approach.
+    pub is_announcement: bool,
+    /// How many percentages and decimals it has, if it is a result.
+    pub measures: usize,
     pub place: f32,
     pub stance: Stance,
     pub leans_on_previous: bool,
@@ -57,6 +52,7 @@ pub struct Reading<'a> {
     pub document: &'a Document,
     pub forecast: Forecast<'a>,
     pub glossary: &'a Glossary,
+    pub genre: Genre,
     /// The sentence at which the introduction turns from the field to the work.
     turn: Option<usize>,
 }
@@ -66,7 +62,7 @@ impl<'a> Reading<'a> {
         let turn = (document.sentences.iter()).position(|sentence| {
             sentence.part == Part::Introduction && Stance::of(&sentence.written.text) == Stance::Announces
         });
-        Self { document, forecast, glossary, turn }
+        Self { document, forecast, glossary, genre: Genre::of(document), turn }
     }
 
     /// The document's sentence of this number, unless it cannot stand in an abstract.
@@ -81,20 +77,21 @@ impl<'a> Reading<'a> {
             return None;
         }
         let stance = Stance::of(&text);
-        let step = self.step(number, stance)?;
+        let role = self.role(number, &text, stance)?;
         let topics = |text: &str| content_stems(text).into_iter().map(|stem| term([stem]));
         Some(Candidate {
             sentence: number,
             words,
             score: self.forecast.score(number),
             grams: self.forecast.grams(&text),
-            step,
-            role: self.role(number, &text, step),
+            role,
+            is_announcement: role == Role::Approach && self.announces(number, stance),
+            measures: if role == Role::Result { count_measures(&text) } else { 0 },
             place: self.forecast.place(number),
             stance,
             leans_on_previous: leans_on_previous(&text),
             is_out_of_time: is_out_of_time(&text),
-            states_a_gap: step == Step::Problem && states_a_gap(&sentence.text),
+            states_a_gap: role == Role::Problem && states_a_gap(&sentence.text),
             acronyms: self.glossary.mentions(&markup.alone).into_iter().map(|mention| mention.short).collect(),
             names: self.glossary.names_in(&text),
             presumes: subject_taken_as_known(&text).into_iter().flat_map(topics).collect(),
@@ -104,33 +101,35 @@ impl<'a> Reading<'a> {
         })
     }
 
-    fn role(&self, number: usize, text: &str, step: Step) -> Role {
-        let (part, place) = (self.document.sentences[number].part, self.forecast.place(number));
-        let (is_closing, is_measured) = (matches!(part, Part::Discussion | Part::Conclusion), count_measures(text) > 0);
-        match step {
-            Step::Problem => Role::Problem,
-            Step::Approach => Role::Approach,
-            _ if is_closing && !is_measured && place > MIDDLE && draws_a_conclusion(text) => Role::Conclusion,
-            _ if states_a_result(text) || (part == Part::Results && is_measured) => Role::Result,
-            _ if is_closing && place > CLOSING => Role::Conclusion,
-            Step::Outcome => Role::Approach,
+    fn announces(&self, number: usize, stance: Stance) -> bool {
+        let place = self.forecast.place(number);
+        match stance {
+            Stance::Announces => place < MIDDLE || self.turn.is_none_or(|turn| turn == number),
+            Stance::Reports => place < OPENING,
+            _ => false,
         }
     }
 
-    fn step(&self, number: usize, stance: Stance) -> Option<Step> {
+    fn role(&self, number: usize, text: &str, stance: Stance) -> Option<Role> {
         let (sentence, place) = (&self.document.sentences[number], self.forecast.place(number));
         let is_opening = sentence.part == Part::Introduction;
         let is_before_turn = is_opening && self.turn.is_none_or(|turn| number < turn);
-        match stance {
-            Stance::Impersonal if is_before_turn || place < OPENING || (is_opening && sentence.written.cites) => {
-                Some(Step::Problem)
-            }
+        let is_closing = matches!(sentence.part, Part::Discussion | Part::Conclusion);
+        let is_measured = count_measures(text) > 0;
+        let is_observed = stance == Stance::Impersonal && place > MIDDLE;
+        let is_a_result = sentence.part != Part::Methods && states_a_result(text);
+        Some(match stance {
+            Stance::Impersonal if is_before_turn || (is_opening && sentence.written.cites) => Role::Problem,
             // Without its citation and among the authors' findings, another's would pass for theirs.
-            Stance::Impersonal if sentence.written.cites => None,
-            Stance::Announces if place < MIDDLE || self.turn.is_none_or(|turn| turn == number) => Some(Step::Approach),
-            Stance::Reports if place < OPENING => Some(Step::Approach),
-            _ => Some(Step::Outcome),
-        }
+            Stance::Impersonal if sentence.written.cites => (place < OPENING).then_some(Role::Problem)?,
+            _ if sentence.part == Part::Methods => Role::Approach,
+            Stance::Impersonal if place < OPENING => Role::Problem,
+            Stance::Announces if self.announces(number, stance) => Role::Approach,
+            _ if is_closing && !is_measured && place > MIDDLE && draws_a_conclusion(text) => Role::Conclusion,
+            _ if is_a_result || (sentence.part == Part::Results && (is_measured || is_observed)) => Role::Result,
+            _ if is_closing && place > CLOSING && stance != Stance::Announces => Role::Conclusion,
+            _ => Role::Approach,
+        })
     }
 }
 

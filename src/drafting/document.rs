@@ -22,6 +22,8 @@ pub struct Document {
     pub references: Vec<PaperId>,
     /// What its markup is. A published paper has none.
     pub format: Option<Format>,
+    /// It has a "Statement of need", as journals of software ask for.
+    pub states_a_need: bool,
 }
 
 pub struct PlacedSentence {
@@ -41,9 +43,15 @@ pub enum Part {
     Conclusion,
     BackMatter,
     Other,
+    Methods,
 }
 
 impl Part {
+    /// Whether it speaks for the whole.
+    pub fn sums_up(self) -> bool {
+        matches!(self, Self::Introduction | Self::Discussion | Self::Conclusion)
+    }
+
     pub fn of(heading: &str, is_first: bool) -> Self {
         let parts = [
             (
@@ -63,7 +71,8 @@ impl Part {
             None if regex!(r"(?i)related|background|(previous|prior) work|literature").is_match(heading) => {
                 Self::Background
             }
-            None if regex!(r"(?i)result|experiment|evaluation").is_match(heading) => Self::Results,
+            None if regex!(r"(?i)result|experiment|evaluation|findings").is_match(heading) => Self::Results,
+            None if regex!(r"(?i)method|material|patients|participants|procedure").is_match(heading) => Self::Methods,
             None => Self::Other,
         }
     }
@@ -86,7 +95,7 @@ impl From<&Paper> for Document {
             title: paper.title.clone(),
             sentences,
             references: paper.references.clone(),
-            format: None,
+            ..Self::default()
         }
     }
 }
@@ -95,6 +104,7 @@ impl Document {
     /// The body of a manuscript, which cites these papers.
     pub fn of(manuscript: &Manuscript, references: Vec<PaperId>) -> Self {
         let sections = manuscript.prose.body(manuscript.format);
+        let states_a_need = sections.iter().any(|section| section.heading.eq_ignore_ascii_case("statement of need"));
         // A dedication, say, can come before the first section that says anything.
         let first = sections
             .iter()
@@ -117,6 +127,7 @@ impl Document {
             sentences,
             references,
             format: Some(manuscript.format),
+            states_a_need,
         }
     }
 

@@ -10,9 +10,9 @@ use super::plan::Plan;
 use crate::graph::Neighbourhood;
 
 /// How many plans CGSum chooses among.
-const FINALISTS: usize = 4;
+const FINALISTS: usize = 12;
 /// The points of worth for each unit of CGSum's mean log-probability.
-const FLUENCY: f32 = 3.0;
+const FLUENCY: f32 = 8.0;
 
 pub fn choose<'p, 'a>(
     model: &CgSum,

@@ -11,9 +11,11 @@ mod document;
 mod draft;
 mod flaws;
 mod free;
+mod genre;
 mod grounded;
 mod lines;
 mod plan;
+mod rewording;
 mod search;
 mod selector;
 mod shortlist;
@@ -23,21 +25,25 @@ pub mod training;
 mod wording;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use once_cell::sync::OnceCell;
 
-use candidate::Reading;
+use candidate::{Candidate, Reading};
 use cgsum::{CgSum, Config, Input};
 pub use document::Document;
 pub use draft::{Draft, DraftSentence};
 use lines::Line;
+use plan::Plan;
+use rewording::Entails;
 use selector::Forecast;
 use shortlist::shortlist;
 use wording::Glossary;
 
+use crate::evidence::Judge;
 use crate::graph::{Graph, Neighbourhood};
 use crate::inference::{Model, Runtime};
+use crate::jobs::Transient;
 
 pub const DEFAULT_WORDS: usize = 150;
 pub const WORDS: std::ops::RangeInclusive<usize> = 20..=1000;
@@ -64,17 +70,18 @@ pub struct Recipe {
     pub hops: Option<u8>,
 }
 
-/// Holds the models, each from its first use on.
+/// Loads each model when it is needed.
 pub struct Drafter {
     runtime: Arc<Runtime>,
-    selector: OnceCell<Model>,
+    judge: Arc<Judge>,
+    selector: Transient<Model>,
     /// By provider.
-    cgsum: [OnceCell<CgSum>; 2],
+    cgsum: [Transient<CgSum>; 2],
 }
 
 impl Drafter {
-    pub fn new(runtime: Arc<Runtime>) -> Self {
-        Self { runtime, selector: OnceCell::new(), cgsum: Default::default() }
+    pub fn new(runtime: Arc<Runtime>, judge: Arc<Judge>) -> Self {
+        Self { runtime, judge, selector: Transient::default(), cgsum: Default::default() }
     }
 
     /// Drafts about `words` words. `proceed` is called now and then, and its error ends the work.
@@ -99,7 +106,14 @@ impl Drafter {
             Some(cited) if recipe.model == Method::Cgsum => {
                 self.with_cgsum(|model| self.free(model, document, &glossary, cited, words, proceed))?
             }
-            cited => self.lifted(document, &glossary, cited.as_ref(), words, proceed)?,
+            cited => {
+                let entails = |sources: &[&str], reworded: &str| {
+                    proceed()?;
+                    self.judge.finds_entailed(reworded, sources)
+                };
+                let entails = self.judge.can_read().then_some::<Entails>(&entails);
+                self.lifted(&self.read(document, &glossary)?, cited.as_ref(), words, entails, proceed)?
+            }
         };
         Ok(Draft::new(sentences, words, &glossary, neighbourhood.as_ref()))
     }
@@ -110,41 +124,54 @@ impl Drafter {
         self.with_cgsum(CgSum::try_out)
     }
 
+    /// Lets go of the models that have been idle for so long, and says whether there were any.
+    pub fn unload(&self, idle: Duration) -> bool {
+        self.selector.unload(idle) | self.cgsum[0].unload(idle) | self.cgsum[1].unload(idle)
+    }
+
     /// Whether CGSum's weights were trained on SSN, which is large enough for a free draft to be worth reading.
     pub fn writes_well_freely(&self) -> bool {
         Config::read(&self.runtime.files).is_ok_and(|config| !config.reads_shortlist)
     }
 
-    /// The manuscript's own sentences. With a neighbourhood, CGSum has the last word on which.
+    /// The manuscript's own sentences. One whose rewording is not entailed is struck off, and the rest planned anew.
     fn lifted(
         &self,
-        document: &Document,
-        glossary: &Glossary,
+        reading: &Reading,
+        neighbourhood: Option<&Neighbourhood>,
+        words: usize,
+        entails: Option<Entails>,
+        proceed: &dyn Fn() -> Result<()>,
+    ) -> Result<Vec<DraftSentence>> {
+        let mut shortlist = shortlist(reading, 2 * words + SPARE_WORDS);
+        loop {
+            let plan = self.plan(reading, &shortlist, neighbourhood, words, proceed)?;
+            let Some(entails) = entails else { return Ok(sentences_of(&plan, &shortlist, reading)) };
+            let unfounded = rewording::unfounded(&plan, reading, entails)?;
+            if unfounded.is_empty() {
+                return rewording::with_joins(sentences_of(&plan, &shortlist, reading), &plan, reading, entails);
+            }
+            drop(plan);
+            shortlist.retain(|candidate| !unfounded.contains(&candidate.sentence));
+        }
+    }
+
+    /// With a neighbourhood, CGSum has the last word on which.
+    fn plan<'a>(
+        &self,
+        reading: &Reading,
+        shortlist: &'a [Candidate],
         neighbourhood: Option<&Neighbourhood>,
         words: usize,
         proceed: &dyn Fn() -> Result<()>,
-    ) -> Result<Vec<DraftSentence>> {
-        let reading = self.read(document, glossary)?;
-        let shortlist = shortlist(&reading, 2 * words + SPARE_WORDS);
-        let plans = search::plans(&reading, &shortlist, words);
-        let plan = match (plans.as_slice(), neighbourhood) {
+    ) -> Result<Plan<'a>> {
+        match (search::plans(reading, shortlist, words).as_slice(), neighbourhood) {
             ([], _) => bail!(TOO_LITTLE),
-            ([only], _) | ([only, ..], None) => only,
+            ([only], _) | ([only, ..], None) => Ok(only.clone()),
             (plans, Some(cited)) => {
-                self.with_cgsum(|model| grounded::choose(model, plans, &shortlist, cited, proceed))?
+                self.with_cgsum(|model| grounded::choose(model, plans, shortlist, cited, proceed).cloned())
             }
-        };
-        let placed = |line: &Line| DraftSentence {
-            text: line.markup.to_string(),
-            span: document.sentences[line.candidate.sentence].written.span.clone(),
-            role: Some(line.candidate.role),
-            alternatives: Vec::new(),
-        };
-        let with_alternatives = |(at, line)| DraftSentence {
-            alternatives: plan.alternatives(at, &shortlist, &reading).iter().map(placed).collect(),
-            ..placed(line)
-        };
-        Ok(plan.lines.0.iter().enumerate().map(with_alternatives).collect())
+        }
     }
 
     fn free(
@@ -178,7 +205,7 @@ impl Drafter {
     }
 
     fn read<'a>(&self, document: &'a Document, glossary: &'a Glossary) -> Result<Reading<'a>> {
-        Ok(Reading::new(document, Forecast::of(document, self.selector()?)?, glossary))
+        Ok(Reading::new(document, Forecast::of(document, &*self.selector()?)?, glossary))
     }
 
     fn neighbourhood(&self, document: &Document, graph: &Graph, hops: Option<u8>) -> Result<Neighbourhood> {
@@ -186,13 +213,28 @@ impl Drafter {
         document.neighbourhood(graph, hops.map_or(config.n_hop, usize::from), config.max_neighbor_num)
     }
 
-    fn selector(&self) -> Result<&Model> {
-        self.selector.get_or_try_init(|| self.runtime.model("selector", "model.onnx"))
+    fn selector(&self) -> Result<Arc<Model>> {
+        self.selector.get(|| self.runtime.model("selector", "model.onnx"))
     }
 
     fn with_cgsum<T>(&self, work: impl Fn(&CgSum) -> Result<T>) -> Result<T> {
-        self.runtime.load()?.choice.run(|provider| {
-            work(self.cgsum[provider as usize].get_or_try_init(|| CgSum::load(&self.runtime, provider))?)
-        })
+        self.runtime
+            .load()?
+            .choice
+            .run(|provider| work(&*self.cgsum[provider as usize].get(|| CgSum::load(&self.runtime, provider))?))
     }
+}
+
+fn sentences_of<'a>(plan: &Plan<'a>, shortlist: &'a [Candidate], reading: &Reading) -> Vec<DraftSentence> {
+    let placed = |line: &Line| DraftSentence {
+        text: line.markup.to_string(),
+        span: reading.document.sentences[line.candidate.sentence].written.span.clone(),
+        role: Some(line.candidate.role),
+        alternatives: Vec::new(),
+    };
+    let with_alternatives = |(at, line)| DraftSentence {
+        alternatives: plan.alternatives(at, shortlist, reading).iter().map(placed).collect(),
+        ..placed(line)
+    };
+    plan.lines.0.iter().enumerate().map(with_alternatives).collect()
 }

@@ -4,33 +4,38 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::candidate::{Candidate, Reading, Step};
-use super::document::{Document, Part};
+use super::candidate::{Candidate, Reading};
+use super::document::{Part, PlacedSentence};
+use super::genre::Genre;
+use crate::manuscript::Role;
 
 /// How many sentences a sentence may need before it, each for the one after.
 const LONGEST_CHAIN: usize = 2;
-/// So many statements of the problem are listed even if they score low.
-const PROBLEMS: usize = 4;
+/// What a draft should have. So many sentences of each kind are listed even if they score low.
+const NEEDS: [fn(&Candidate) -> bool; 4] =
+    [|it| it.states_a_gap, |it| it.measures > 0, |it| it.role == Role::Result, |it| it.role == Role::Conclusion];
+const OF_EACH_NEED: usize = 4;
+/// Of the best sentences, so many are looked at.
+const MOST_TRIED: usize = 400;
 /// Sentences that are no further apart than this stay in the author's order.
 const NEAR: usize = 3;
 
-/// In a text this long, the middle chapters speak of themselves and not of the whole.
-const THESIS_SENTENCES: usize = 500;
-/// They are left out only if the opening and closing ones have this many.
-const ENOUGH_SENTENCES: usize = 25;
+/// Of a thesis's middle chapter, this last share can give results.
+const CHAPTER_ENDING: f32 = 0.15;
 
 /// The best sentences, up to about so many words, each with the sentences that it leans on.
 pub fn shortlist(reading: &Reading, words: usize) -> Vec<Candidate> {
-    let (mut listed, mut used, mut problems) = (BTreeMap::new(), 0, 0);
+    let (mut listed, mut used, mut needs) = (BTreeMap::new(), 0, NEEDS.map(|_| OF_EACH_NEED));
     let score = |number: &usize| reading.forecast.score(*number);
-    for number in usable(reading.document).sorted_by(|a, b| score(b).total_cmp(&score(a))) {
-        let has_room = used < words;
-        let is_wanted =
-            has_room || (problems < PROBLEMS && reading.document.sentences[number].part == Part::Introduction);
-        let Some(chain) = is_wanted.then(|| chain(reading, number)).flatten() else { continue };
-        let is_problem = chain[0].states_a_gap;
-        problems += usize::from(is_problem);
-        for link in chain.into_iter().filter(|_| has_room || is_problem) {
+    let ranked = usable(reading).sorted_by(|a, b| score(b).total_cmp(&score(a))).take(MOST_TRIED);
+    for chain in ranked.filter_map(|number| chain(reading, number)) {
+        let part = reading.document.sentences[chain[0].sentence].part;
+        if reading.genre == Genre::Thesis && !part.sums_up() && chain[0].role != Role::Result {
+            continue;
+        }
+        let need = NEEDS.iter().zip(&mut needs).find(|(meets, left)| **left > 0 && meets(&chain[0]));
+        let is_wanted = need.map(|(_, left)| *left -= 1).is_some() || used < words;
+        for link in chain.into_iter().filter(|_| is_wanted) {
             let words = link.words;
             used += if listed.insert(link.sentence, link).is_none() { words } else { 0 };
         }
@@ -38,13 +43,13 @@ pub fn shortlist(reading: &Reading, words: usize) -> Vec<Candidate> {
     in_order(listed.into_values().collect())
 }
 
-/// The numbers of the sentences whose sections can speak for the whole.
-fn usable(document: &Document) -> impl Iterator<Item = usize> {
-    let sums_up = |part| matches!(part, Part::Introduction | Part::Discussion | Part::Conclusion);
-    let summing = document.sentences.iter().filter(|sentence| sums_up(sentence.part)).count();
-    let is_thesis = document.sentences.len() >= THESIS_SENTENCES && summing >= ENOUGH_SENTENCES;
-    let is_wanted = move |part| sums_up(part) || (!is_thesis && matches!(part, Part::Results | Part::Other));
-    document.sentences.iter().positions(move |sentence| is_wanted(sentence.part))
+/// The numbers of the sentences whose places let them speak for the whole.
+fn usable(reading: &Reading) -> impl Iterator<Item = usize> {
+    reading.document.sentences.iter().positions(|PlacedSentence { part, place: (at, length), .. }| match part {
+        Part::Introduction | Part::Discussion | Part::Conclusion => true,
+        Part::Background | Part::BackMatter => false,
+        _ => reading.genre != Genre::Thesis || *at as f32 >= (1.0 - CHAPTER_ENDING) * *length as f32,
+    })
 }
 
 /// A sentence and those that it leans on, if they can all be used.
@@ -61,18 +66,21 @@ fn chain(reading: &Reading, number: usize) -> Option<Vec<Candidate>> {
 }
 
 /// From the document's order to an abstract's. The problem is told as the author tells it.
-fn in_order(mut listed: Vec<Candidate>) -> Vec<Candidate> {
-    for at in 1..listed.len() {
-        let [before, this] = &mut listed[at - 1..=at] else { continue };
-        let is_near = this.step == before.step && this.sentence <= before.sentence + NEAR;
-        if this.leans_on_previous && this.step == Step::Approach {
-            // "To solve this, we..." comes next after the problem, and no other problem may come between.
-            (this.step, this.place) = (before.step.max(this.step), before.place);
-        } else if this.leans_on_previous || (is_near && this.place < before.place) {
-            (this.step, this.place) = (before.step, before.place);
+fn in_order(listed: Vec<Candidate>) -> Vec<Candidate> {
+    let mut placed = Vec::<(Role, f32, Candidate)>::new();
+    for mut this in listed {
+        let mut place = if this.role == Role::Problem || this.is_announcement { this.place - 1.0 } else { this.place };
+        if let Some(&(role, before, ref previous)) = placed.last() {
+            let is_near = this.role == role && this.sentence <= previous.sentence + NEAR;
+            if this.leans_on_previous && this.role > role && role == Role::Problem {
+                // "To solve this, we..." must come first of its role, next to the last of the role before.
+                place = f32::MIN;
+            } else if this.leans_on_previous || (is_near && place < before) {
+                (this.role, place) = (role, before);
+            }
         }
+        placed.push((this.role, if this.role == Role::Problem { 0.0 } else { place }, this));
     }
-    let place = |candidate: &Candidate| if candidate.step == Step::Problem { 0.0 } else { candidate.place };
-    listed.sort_by(|a, b| a.step.cmp(&b.step).then(place(a).total_cmp(&place(b))));
-    listed
+    placed.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    placed.into_iter().map(|(.., candidate)| candidate).collect()
 }

@@ -15,9 +15,30 @@ Figure~\ref{f} plots the water that each moss roof retained. Tanks retain more r
 \section{Conclusion}
 Our results suggest that light moss roofs may not need tap water to relieve old sewers.";
 
+fn drafter() -> Drafter {
+    let runtime = Arc::new(Runtime::for_tests(None));
+    Drafter::new(Arc::clone(&runtime), Judge::new(runtime).into())
+}
+
 fn draft(body: &str, words: usize) -> Result<Draft> {
-    let (drafter, document) = (Drafter::new(Runtime::for_tests(None).into()), Document::of(&latex(body), Vec::new()));
-    drafter.draft(&document, &Graph::of([]), Recipe::default(), words, &|| Ok(()))
+    drafter().draft(&Document::of(&latex(body), Vec::new()), &Graph::of([]), Recipe::default(), words, &|| Ok(()))
+}
+
+#[test]
+fn a_sentence_is_trimmed_or_joined_only_if_the_result_is_entailed() {
+    let body = r"\section{Introduction} Old buildings cannot carry heavy green roofs.
+        Finally, we build a light valve for moss roofs. We also test the device on eight tram depots.";
+    let (drafter, document, glossary) = (drafter(), Document::of(&latex(body), Vec::new()), Glossary::default());
+    let endings = |entails: Entails| {
+        let reading = drafter.read(&document, &glossary).unwrap();
+        let sentences = drafter.lifted(&reading, None, 100, Some(entails), &|| Ok(())).unwrap();
+        Vec::from_iter(sentences.into_iter().skip(1).map(|sentence| sentence.text))
+    };
+    let (trimmed, second) = ("We build a light valve for moss roofs.", "We also test the device on eight tram depots.");
+    let joined = "We build a light valve for moss roofs, and also test the device on eight tram depots.";
+    assert_eq!(endings(&|_, _| Ok(true)), [joined]);
+    assert_eq!(endings(&|sources, _| Ok(sources.len() == 1)), [trimmed, second]);
+    assert_eq!(endings(&|_, _| Ok(false)), [second]);
 }
 
 #[test]

@@ -4,9 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+const SETTINGS: &str = "settings.toml";
+
 pub struct Home {
     /// What the user would miss.
     pub data: PathBuf,
+    /// The file of the user's own settings.
+    pub settings: PathBuf,
     /// What can be made again.
     pub cache: PathBuf,
 }
@@ -15,10 +19,11 @@ impl Home {
     pub fn find() -> Result<Self> {
         if let Some(home) = std::env::var_os("CITANCE_HOME").filter(|home| !home.is_empty()) {
             let data = std::path::absolute(home)?;
-            return Ok(Self { cache: data.join("cache"), data });
+            return Ok(Self { cache: data.join("cache"), settings: data.join(SETTINGS), data });
         }
         let folders =
             directories::ProjectDirs::from("", "", "citance").context("there is no home folder; set CITANCE_HOME")?;
-        Ok(Self { data: folders.data_local_dir().into(), cache: folders.cache_dir().into() })
+        let settings = folders.config_dir().join(SETTINGS);
+        Ok(Self { settings, data: folders.data_local_dir().into(), cache: folders.cache_dir().into() })
     }
 }

@@ -5,23 +5,23 @@ mod round;
 
 use std::fs::File;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use crate::checks::{Rule, Severity};
 use crate::discovery::{self, Addition, Candidate, Finder, Related, Shelf, Suggestion};
 use crate::drafting::{self, Document, Draft, Drafter, Recipe};
 use crate::evidence::{Backings, Judge, Proofreader, Review, Reviewer, Reviews};
-use crate::graph::{Paper, Store};
+use crate::graph::{Paper, Store, Work};
 use crate::inference::{Device, MODELS, ModelFiles, Row, Runtime};
 use crate::ingest::sync::{Report, Sync, Wanted};
 use crate::jobs::{Cache, Cancellation, Demand, Digest, Memo, Priority, Queue};
-use crate::library::{Body, Catalogue, CitedWork, Library, version_of};
+use crate::library::{Body, Catalogue, CitedWork, Holdings, Library, version_of};
 use crate::manuscript::{Citance, Citation};
-use crate::workspace::Analysis;
+use crate::workspace::{Analysis, real_path};
 use home::Home;
 pub use round::Round;
 
@@ -69,10 +69,10 @@ impl Engine {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Ok(Arc::new(Self {
             queue: Queue::new(cores.saturating_sub(spare_cores).max(1)),
-            library: Library::new(store.unwrap_or_else(|| home.data.join("graph.sqlite")), &home.cache),
+            library: Library::new(store.unwrap_or_else(|| home.data.join("graph.sqlite")), home.settings, &home.cache),
             reviewer: Reviewer::new(Arc::clone(&judge), runtime.digest(), evidence.clone()),
             proofreader: Proofreader::new(Arc::clone(&judge), runtime.digest(), evidence.clone()),
-            drafter: Drafter::new(Arc::clone(&runtime)),
+            drafter: Drafter::new(Arc::clone(&runtime), Arc::clone(&judge)),
             rankings: Memo::new(KEPT_RANKINGS),
             shelves: Memo::new(KEPT_SHELVES),
             evidence,
@@ -107,6 +107,14 @@ impl Engine {
         Ok(reviews)
     }
 
+    /// The cited works, with no evidence. It needs no model.
+    pub fn look_up(&self, analysis: &Analysis) -> Result<Reviews> {
+        let (catalogue, unstopped) = (self.catalogue(analysis, &Demand::Wait), Cancellation::default());
+        let works =
+            cited_works(analysis, &catalogue, &unstopped).map_ok(|(key, it)| (key.into(), Review::of(it).into()));
+        Ok(Reviews { works: works.try_collect()?, own: Backings::new() })
+    }
+
     /// What the body says of each sentence of the abstract, if that is asked for and the body is all there.
     pub fn proofread(&self, analysis: &Analysis, cancellation: &Cancellation) -> Result<Backings> {
         let (manuscript, severity) = (&analysis.manuscript, analysis.config.checks.severity(Rule::AbstractUnsupported));
@@ -134,7 +142,7 @@ impl Engine {
         let entries = discovery::shortlist(manuscript, bibliography, citance, "");
         let written = entries.iter().map(|&entry| version_of(bibliography, entry)).collect_vec();
         let settings = config.file.as_ref().map(|file| file.text());
-        let (graphs, models) = (self.library.graphs.version(&config.library.snapshots), self.runtime.digest());
+        let (graphs, models) = (self.library.version(&config.library), self.runtime.digest());
         let key = Digest::of(&(citance, written, settings, graphs, models));
         let keys = entries.iter().map(|entry| entry.key().to_owned()).collect_vec();
         let (engine, analysis, citance) = (Arc::clone(self), Arc::clone(analysis), citance.clone());
@@ -148,7 +156,7 @@ impl Engine {
     pub fn finder(self: &Arc<Self>, analysis: &Arc<Analysis>, demand: &Demand) -> Result<Finder> {
         let Analysis { manuscript, bibliography, config, .. } = &**analysis;
         config.require_valid()?;
-        let (settings, graphs) = (config.file.as_ref(), self.library.graphs.version(&config.library.snapshots));
+        let (settings, graphs) = (config.file.as_ref(), self.library.version(&config.library));
         let key = Digest::of(&(Shelf::version(manuscript, bibliography), settings.map(|file| file.text()), graphs));
         let (engine, owned) = (Arc::clone(self), Arc::clone(analysis));
         let shelf = self.shelves.get(key, demand, move || {
@@ -222,6 +230,31 @@ impl Engine {
             .try_collect()?;
         let intake = self.library.graphs.intake()?;
         Sync::new(&self.library.replies, self.is_offline, &|| cancellation.check())?.run(wanted, intake, advance)
+    }
+
+    /// Looks for the PDFs in the author's libraries. `advance` is told how many new ones are read, and of how many.
+    pub fn survey(&self, cancellation: &Cancellation, advance: &dyn Fn(usize, usize)) -> Arc<Holdings> {
+        self.library.pdfs.surveyor.survey(&self.queue, cancellation, advance)
+    }
+
+    /// Makes the PDF the author's copy of a key's work. The store keeps that, and the bibliography is left as it is.
+    pub fn attach(&self, analysis: &Analysis, key: &str, pdf: &Path) -> Result<()> {
+        let work = || self.catalogue(analysis, &Demand::Wait).work(&analysis.bibliography, key);
+        let cited = work().with_context(|| format!("no entry has the key `{key}`"))?;
+        let (path, described) = (real_path(pdf), Work::of_entry(&cited.entry));
+        let document = self.library.pdfs.read(&path, &Demand::Wait).and_then(|it| it.attached_to(&described));
+        let document = document.with_context(|| format!("{} was not attached", pdf.display()))?;
+        let (mut intake, mut incoming) = (self.library.graphs.intake()?, document.into_incoming(Some(&cited.entry)));
+        incoming.paper.pdf_file = path.to_str().map(String::from);
+        intake.add(&described, incoming)?;
+        intake.finish()?;
+        let now = work().context("its entry is gone")?;
+        let why = match &now.pdf {
+            Some(own) if real_path(own) == path => return Ok(()),
+            Some(other) => format!("its entry names {}", other.display()),
+            None => "it is pinned or matched to another paper".into(),
+        };
+        bail!("{} is in the graph, but `{key}` is not quoted from it: {why}", pdf.display())
     }
 
     /// The size of the download that verdicts need, the first time that this user could be offered it.

@@ -22,11 +22,11 @@ mod words;
 
 use std::num::NonZero;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
 use lru::LruCache;
-use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +46,7 @@ pub use surface::is_debris;
 use words::WordVectors;
 
 use crate::inference::{Model, Runtime, Tensor};
-use crate::jobs::Digest;
+use crate::jobs::{Digest, Transient};
 use crate::library::{Basis, Text};
 use crate::manuscript::Citance;
 use crate::text::has_citation_mark;
@@ -59,6 +59,8 @@ const MIN_SHARE_OF_BEST: f32 = 0.33;
 const WEAK: f32 = 0.19;
 /// The ranker's corpus is fond of first sentences and of any result, but an aim or another result proves nothing.
 const WORTH_OF_A_DECOY: f32 = 0.25;
+/// That a manuscript is the paper meant by its own abstract is beyond doubt.
+const OWN_SUPPORT: f32 = 0.9;
 /// A text that has been prepared for the models takes a megabyte or two.
 const PREPARED_TEXTS: NonZero<usize> = NonZero::new(16).unwrap();
 
@@ -87,11 +89,10 @@ pub struct Ranking {
     pub confident: usize,
 }
 
-/// Holds the models, from their first use on.
+/// Loads each model when it is needed.
 pub struct Judge {
     runtime: Arc<Runtime>,
-    models: OnceCell<Models>,
-    prepared: Mutex<LruCache<Digest, Arc<Prepared>>>,
+    models: Transient<Models>,
     reader: Reader,
 }
 
@@ -99,6 +100,7 @@ struct Models {
     words: WordVectors,
     spans: Model,
     support: Model,
+    prepared: Mutex<LruCache<Digest, Arc<Prepared>>>,
 }
 
 impl Evidence {
@@ -116,13 +118,18 @@ fn can_be_doubted(citance: &Citance, text: &Text) -> bool {
 impl Judge {
     pub fn new(runtime: Arc<Runtime>) -> Self {
         let reader = Reader::new(Arc::clone(&runtime));
-        Self { runtime, models: OnceCell::new(), prepared: LruCache::new(PREPARED_TEXTS).into(), reader }
+        Self { runtime, models: Transient::default(), reader }
     }
 
     /// Loads the models now, to see whether they load.
     pub fn load(&self) -> Result<()> {
         self.models()?;
         if self.can_read() { self.reader.load() } else { Ok(()) }
+    }
+
+    /// Lets go of the models that have been idle for so long, and says whether there were any.
+    pub fn unload(&self, idle: Duration) -> bool {
+        self.models.unload(idle) | self.reader.unload(idle)
     }
 
     /// Whether the pretrained weights are here. It loads nothing, and sees those that were fetched since the start.
@@ -194,8 +201,22 @@ impl Judge {
     ) -> Result<bool> {
         let quoted =
             ReferenceSpan::of_the_best(text, &answer.deciding).into_iter().map(|it| (it.passages.start, it.score));
-        let again = Question::new(claim, support, text, quoted.collect(), PREMISE_TOKENS, self.reader.tokenizer()?)?;
-        again.map_or(Ok(false), |question| Ok(self.reader.answer(&question)?.verdict == Verdict::Contradicted))
+        Ok(self.ask(claim, support, text, quoted.collect())?.is_some_and(|it| it.verdict == Verdict::Contradicted))
+    }
+
+    /// Whether these sentences of a manuscript say all that a rewording of them does. It needs the pretrained weights.
+    pub fn finds_entailed(&self, reworded: &str, sources: &[&str]) -> Result<bool> {
+        let claim = Claim { text: reworded.into(), is_attributed: true };
+        let (text, all) = (Text::of_sentences("", sources.iter().copied()), (0..sources.len()).map(|at| (at, 1.0)));
+        let question =
+            Question::of(claim, OWN_SUPPORT, &text, all.collect(), PREMISE_TOKENS, &*self.reader.tokenizer()?)?;
+        question.map_or(Ok(false), |question| Ok(self.reader.answer(&question)?.verdict == Verdict::Supported))
+    }
+
+    /// `None` if none of the candidates is worth reading.
+    fn ask(&self, claim: Claim, support: f32, text: &Text, candidates: Vec<(usize, f32)>) -> Result<Option<Answer>> {
+        let question = Question::new(claim, support, text, candidates, PREMISE_TOKENS, &*self.reader.tokenizer()?)?;
+        question.map(|question| self.reader.answer(&question)).transpose()
     }
 
     /// What the reader is asked, with a premise of at most `room` tokens.
@@ -204,7 +225,7 @@ impl Judge {
         let paper = self.prepared(text)?;
         let pair = self.pair(&paper, citance)?;
         let candidates = self.ranking(text, &pair, None)?.passages;
-        Question::new(claim, self.score(&pair)?, text, candidates, room, self.reader.tokenizer()?)
+        Question::new(claim, self.score(&pair)?, text, candidates, room, &*self.reader.tokenizer()?)
     }
 
     pub fn rank(&self, text: &Text, citance: &Citance) -> Result<Ranking> {
@@ -227,16 +248,17 @@ impl Judge {
     }
 
     fn prepared(&self, text: &Text) -> Result<Arc<Prepared>> {
-        if let Some(prepared) = self.prepared.lock().get(&text.digest()) {
+        let models = self.models()?;
+        if let Some(prepared) = models.prepared.lock().get(&text.digest()) {
             return Ok(Arc::clone(prepared));
         }
-        let prepared = Arc::new(Prepared::new(text, self.words()?)?);
-        self.prepared.lock().put(text.digest(), Arc::clone(&prepared));
+        let prepared = Arc::new(Prepared::new(text, &models.words)?);
+        models.prepared.lock().put(text.digest(), Arc::clone(&prepared));
         Ok(prepared)
     }
 
     fn pair<'a>(&self, paper: &'a Prepared, citance: &Citance) -> Result<Pair<'a>> {
-        Pair::new(citance, paper, self.words()?)
+        Pair::new(citance, paper, &self.models()?.words)
     }
 
     fn ranking(&self, text: &Text, pair: &Pair, introduction: Option<usize>) -> Result<Ranking> {
@@ -266,14 +288,11 @@ impl Judge {
         Ok(scores.values[0])
     }
 
-    fn words(&self) -> Result<&WordVectors> {
-        Ok(&self.models()?.words)
-    }
-
-    fn models(&self) -> Result<&Models> {
-        self.models.get_or_try_init(|| {
+    fn models(&self) -> Result<Arc<Models>> {
+        self.models.get(|| {
             let model = |name| self.runtime.model(name, "model.onnx");
-            Ok(Models { words: WordVectors::load(&self.runtime)?, spans: model("spans")?, support: model("support")? })
+            let (words, prepared) = (WordVectors::load(&self.runtime)?, LruCache::new(PREPARED_TEXTS).into());
+            Ok(Models { words, spans: model("spans")?, support: model("support")?, prepared })
         })
     }
 }

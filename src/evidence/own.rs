@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::claim::{Claim, is_foreign};
 use super::figures::mismatch_of;
-use super::question::{PREMISE_TOKENS, Question};
+use super::question::worth_reading;
 use super::reader::Answer;
-use super::{Judge, Mismatch, ReferenceSpan, Verdict};
+use super::{Judge, Mismatch, OWN_SUPPORT, ReferenceSpan, Verdict};
 use crate::jobs::{Cache, Demand, Digest, Memo};
 use crate::library::Text;
 use crate::manuscript::Citance;
@@ -25,8 +25,6 @@ const LEAST_KNOWN: f32 = 0.5;
 /// A sentence is made from one of its closest few. It has this likeness to that, or half if they share a figure.
 const SOURCES: usize = 3;
 const SAME_WORDS: f32 = 0.3;
-/// That it is the paper meant is beyond doubt.
-const SUPPORT: f32 = 0.9;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Backing {
@@ -56,7 +54,7 @@ pub struct Proofreader {
     /// Of the last body, which all sentences of its abstract are asked of.
     wordings: Memo<Arc<Wording>>,
     /// By their questions, so that an edit elsewhere in the body costs no reading.
-    answers: Memo<Answer>,
+    answers: Memo<Option<Answer>>,
     cache: Cache,
 }
 
@@ -103,23 +101,19 @@ impl Proofreader {
         if !self.judge.can_read() {
             return Ok(None);
         }
-        let claim = Claim { text: sentence.into(), is_attributed: true };
         let near = closest.iter().take_while(|(_, likeness)| 2.0 * likeness >= closest[0].1).map(|&(at, _)| (at, 1.0));
-        let question =
-            Question::new(claim, SUPPORT, body, near.collect(), PREMISE_TOKENS, self.judge.reader.tokenizer()?)?;
-        let Some(mut question) = question else { return Ok(None) };
-        // The answer numbers its sentences from the premise, since their numbers in the body change with any edit.
-        let passages = question
-            .premise
-            .iter_mut()
-            .enumerate()
-            .map(|(at, it)| std::mem::replace(&mut it.passage, at))
-            .collect_vec();
-        let (key, judge) = (Digest::of(&(self.models, &question)), Arc::clone(&self.judge));
-        let answer =
-            self.answers.get_cached(key, &self.cache, &Demand::Wait, move || judge.reader.answer(&question))?;
-        let deciding = answer.deciding.iter().map(|&(at, chance)| (passages[at], chance)).collect();
-        Ok(Some(Answer { deciding, ..answer }))
+        // The premise is a text of its own, since the numbers of its sentences in the body change with any edit.
+        let near = worth_reading(body, near).into_iter().map(|(at, _)| at).collect_vec();
+        let passages = near.iter().copied().sorted().collect_vec();
+        let premise = Text::of_sentences("", passages.iter().map(|&at| &body.passages[at].text));
+        let ranked = near.iter().map(|at| (passages.partition_point(|other| other < at), 1.0)).collect_vec();
+        let (key, judge) = (Digest::of(&(self.models, sentence, premise.digest(), &ranked)), Arc::clone(&self.judge));
+        let claim = Claim { text: sentence.into(), is_attributed: true };
+        let ask = move || judge.ask(claim, OWN_SUPPORT, &premise, ranked);
+        Ok(self.answers.get_cached(key, &self.cache, &Demand::Wait, ask)?.map(|answer| Answer {
+            deciding: answer.deciding.iter().map(|&(at, chance)| (passages[at], chance)).collect(),
+            ..answer
+        }))
     }
 }
 

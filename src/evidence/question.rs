@@ -48,6 +48,18 @@ impl Question {
         room: usize,
         tokenizer: &Tokenizer,
     ) -> Result<Option<Self>> {
+        Self::of(claim, support, text, worth_reading(text, candidates), room, tokenizer)
+    }
+
+    /// With these passages as they are, be they aims or not.
+    pub fn of(
+        claim: Claim,
+        support: f32,
+        text: &Text,
+        passages: Vec<(usize, f32)>,
+        room: usize,
+        tokenizer: &Tokenizer,
+    ) -> Result<Option<Self>> {
         let encode = |text: &str| -> Result<Vec<i64>> {
             let encoded = tokenizer.encode_fast(without_asides(text), false).map_err(|error| anyhow!("{error}"))?;
             Ok(encoded.get_ids().iter().take(MOST_TOKENS).map(|&id| id.into()).collect())
@@ -56,12 +68,8 @@ impl Question {
         if !text.title.is_empty() && !text.title.ends_with('?') {
             ids.extend(encode(&format!("{}.", text.title.trim_end_matches('.')))?);
         }
-        let says_something = |&(at, _): &(usize, f32)| {
-            let sentence = &text.passages[at].text;
-            !surface::is_debris(sentence) && !cues::states_an_aim(sentence)
-        };
         let (mut chosen, mut used) = (Vec::new(), ids.len());
-        for (at, chance) in candidates.into_iter().filter(says_something).take(MOST_SENTENCES) {
+        for (at, chance) in passages {
             let own = encode(&text.passages[at].text)?;
             if !own.is_empty() && (chosen.is_empty() || used + own.len() <= room) {
                 used += own.len();
@@ -78,6 +86,15 @@ impl Question {
         let ids = [ids, vec![SEPARATOR], encode(&claim.text)?, vec![SEPARATOR]].concat();
         Ok((!premise.is_empty()).then_some(Self { claim, support, premise, ids }))
     }
+}
+
+/// The first few candidates that say something.
+pub fn worth_reading(text: &Text, candidates: impl IntoIterator<Item = (usize, f32)>) -> Vec<(usize, f32)> {
+    let says_something = |&(at, _): &(usize, f32)| {
+        let sentence = &text.passages[at].text;
+        !surface::is_debris(sentence) && !cues::states_an_aim(sentence)
+    };
+    candidates.into_iter().filter(says_something).take(MOST_SENTENCES).collect()
 }
 
 /// Citation marks and pointers to figures take room and say nothing.

@@ -3,6 +3,7 @@
 use std::iter::zip;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
@@ -12,6 +13,7 @@ use tokenizers::Tokenizer;
 
 use super::question::Question;
 use crate::inference::{Model, Origin, Provider, Row, Runtime, Tensor};
+use crate::jobs::Transient;
 
 const MODEL: &str = "verdict";
 const PRETRAINED: &str = "deberta";
@@ -50,10 +52,10 @@ struct Thresholds {
 pub struct Reader {
     runtime: Arc<Runtime>,
     pretrained: OnceCell<PathBuf>,
-    tokenizer: OnceCell<Tokenizer>,
+    tokenizer: Transient<Tokenizer>,
     thresholds: OnceCell<Thresholds>,
-    on_cpu: OnceCell<Model>,
-    on_cuda: OnceCell<Model>,
+    on_cpu: Transient<Model>,
+    on_cuda: Transient<Model>,
 }
 
 impl Reader {
@@ -70,6 +72,10 @@ impl Reader {
         self.tokenizer()?;
         self.thresholds()?;
         self.runtime.load()?.choice.run(|provider| self.model(provider).map(drop))
+    }
+
+    pub fn unload(&self, idle: Duration) -> bool {
+        self.tokenizer.unload(idle) | self.on_cpu.unload(idle) | self.on_cuda.unload(idle)
     }
 
     /// Each question is a run of its own, so that no answer depends on another.
@@ -101,8 +107,8 @@ impl Reader {
         Ok(Answer { verdict, support, is_weak: verdict == Verdict::Unclear && support < thresholds.weak, deciding })
     }
 
-    pub fn tokenizer(&self) -> Result<&Tokenizer> {
-        self.tokenizer.get_or_try_init(|| {
+    pub fn tokenizer(&self) -> Result<Arc<Tokenizer>> {
+        self.tokenizer.get(|| {
             let path = self.pretrained()?.join("tokenizer.json");
             Tokenizer::from_file(&path).map_err(|error| anyhow!("cannot load {}: {error}", path.display()))
         })
@@ -115,9 +121,13 @@ impl Reader {
         })
     }
 
-    fn model(&self, provider: Provider) -> Result<&Model> {
-        let model = if provider == Provider::Cuda { &self.on_cuda } else { &self.on_cpu };
-        model.get_or_try_init(|| self.runtime.model_over(self.pretrained()?, provider, MODEL, "model.onnx"))
+    /// The CPU's graph multiplies in integers, and CUDA's in half precision.
+    fn model(&self, provider: Provider) -> Result<Arc<Model>> {
+        let (model, file) = match provider {
+            Provider::Cpu => (&self.on_cpu, "cpu.onnx"),
+            Provider::Cuda => (&self.on_cuda, "cuda.onnx"),
+        };
+        model.get(|| self.runtime.model_over(self.pretrained()?, provider, MODEL, file))
     }
 
     fn pretrained(&self) -> Result<&PathBuf> {

@@ -17,6 +17,7 @@ mod search;
 mod store;
 mod title;
 mod work;
+pub mod zotero;
 
 pub use imprint::Imprint;
 pub use layers::Graph;

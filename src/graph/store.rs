@@ -87,9 +87,7 @@ impl Store {
 
     /// Opens a store that nothing writes to, and writes nothing itself.
     pub fn open_frozen(path: &Path) -> Result<Self> {
-        let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-        Self::prepare(Connection::open_with_flags(format!("file:{name}?immutable=1"), flags)?, path)
+        Self::prepare(immutable(path)?, path)
     }
 
     /// A store that is gone when it is dropped.
@@ -202,6 +200,13 @@ impl Store {
                 .collect::<Result<_, _>>()?)
         })
     }
+}
+
+/// Opens a database without locking it, writing to it or reading its log.
+pub(super) fn immutable(path: &Path) -> Result<Connection> {
+    let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Ok(Connection::open_with_flags(format!("file:{name}?immutable=1"), flags)?)
 }
 
 /// A lock on a file beside the store. Closing the store's own file would undo SQLite's locks on it.

@@ -10,6 +10,7 @@ use crate::bibliography::{Bibliography, Found};
 use crate::discovery::{self, Suggestion};
 use crate::graph::PaperId;
 use crate::manuscript::{Citance, as_written};
+use crate::text::markdown::escape;
 use crate::text::{Span, content_stems};
 use crate::workspace::Analysis;
 
@@ -82,7 +83,7 @@ fn of_entry(bibliography: &Bibliography, found: Found, typed: &Span, query: &str
     Completion {
         key: key.into(),
         inserted: as_written(key, typed),
-        byline: [entry.byline(), entry.year.map(|year| year.to_string())].into_iter().flatten().join(" "),
+        byline: entry.byline_and_year(),
         preview: markup::heading(&entry, []),
         title: entry.title,
         filter: format!("{} {}", if key.starts_with(query) { key } else { query }, bibliography.search_text(found)),
@@ -95,7 +96,7 @@ fn of_paper(bibliography: &Bibliography, Suggestion { paper, id, .. }: &Suggesti
     Completion {
         inserted: as_written(&key, typed),
         byline: format!("{} · adds an entry", paper.byline()),
-        preview: format!("**{}**  \n{}", markup::escape(&paper.title), markup::escape(&paper.byline())),
+        preview: format!("**{}**  \n{}", escape(&paper.title), escape(&paper.byline())),
         title: paper.title.clone(),
         filter: format!("{key} {}", paper.title),
         lacking: id.clone(),

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::snapshot::{Cursor, Snapshot};
-use crate::drafting::{Draft, Method, Recipe};
+use crate::drafting::{Draft, DraftSentence, Method, Recipe};
 use crate::jobs::Cancellation;
 use crate::manuscript::Placement;
 use crate::text::Span;
@@ -41,7 +42,7 @@ pub struct Offer {
 
 /// A draft that has no place yet, since the author may have gone on typing while it was made.
 pub struct Unplaced {
-    pub draft: Draft,
+    pub draft: Arc<Draft>,
     mode: Mode,
     /// The abstract as it was.
     existing: Option<String>,
@@ -64,12 +65,45 @@ pub fn offer(snapshot: &Snapshot, Cursor { file, offset }: &Cursor) -> Result<Op
     Ok(Some(Offer { is_at_hand: analysis.manuscript.is_front_matter(&file.path, *offset), choices }))
 }
 
+/// The other choices for the sentence at the cursor, if the abstract has that from the draft. Each is a whole edit.
+pub fn alternatives(snapshot: &Snapshot, cursor: &Cursor, draft: &Draft) -> Result<Vec<(String, (Span, String))>> {
+    let analysis = snapshot.analysis(&cursor.file)?;
+    let written = analysis.as_ref().filter(|it| it.manuscript.is_front_matter(&cursor.file.path, cursor.offset));
+    let Some(written) = written.and_then(|analysis| analysis.manuscript.slot().existing()) else {
+        return Ok(Vec::new());
+    };
+    let here = |choice: &DraftSentence| {
+        place_of(&choice.text, written).filter(|it| it.touches(&cursor.file.path, cursor.offset))
+    };
+    let offers = draft.sentences.iter().find_map(|sentence| {
+        let choices = || [sentence].into_iter().chain(&sentence.alternatives);
+        let place = choices().find_map(here)?;
+        let offer = |other: &DraftSentence| {
+            let line = other.span.as_ref().map(|span| format!(" (from {})", span.name_and_line())).unwrap_or_default();
+            (format!("Say instead: {}{line}", other.text), (place.clone(), other.text.clone()))
+        };
+        Some(choices().filter(|other| place_of(&other.text, written).is_none()).map(offer).collect())
+    });
+    Ok(offers.unwrap_or_default())
+}
+
+/// Where the abstract has this sentence, however it is wrapped.
+fn place_of(sentence: &str, written: &Span) -> Option<Span> {
+    let words = Regex::new(&sentence.split_whitespace().map(regex::escape).join(r"\s+")).ok()?;
+    let (found, start) = (words.find(written.text())?, written.range.start);
+    Some(written.source.span(start + found.start()..start + found.end()))
+}
+
 /// This is slow, and belongs in the queue.
 pub fn draft(snapshot: &Snapshot, file: &File, choice: Choice, cancellation: &Cancellation) -> Result<Unplaced> {
     let (analysis, existing) = with_abstract(snapshot, file)?;
     ensure!(choice.mode != Mode::Insert || existing.is_none(), "the manuscript has an abstract already");
     let recipe = Recipe { model: if choice.free { Method::Cgsum } else { Method::Default }, hops: None };
-    Ok(Unplaced { draft: snapshot.engine.draft(&analysis, recipe, None, cancellation)?, mode: choice.mode, existing })
+    Ok(Unplaced {
+        draft: snapshot.engine.draft(&analysis, recipe, None, cancellation)?.into(),
+        mode: choice.mode,
+        existing,
+    })
 }
 
 /// The edit that puts the draft into the text as it is now.

@@ -8,23 +8,23 @@ use itertools::Itertools;
 use url::Url;
 
 use super::key::Key;
-use super::markup::{self, escape, link, web_url};
 use super::quotes::{QuotePlaces, Reading, cited_work, reading};
 use super::snapshot::{Cursor, Snapshot};
-use super::{links, summary};
+use super::{links, markup, summary};
 use crate::discovery::Matcher;
 use crate::evidence::{Evidence, Verdict};
 use crate::graph::{Query, Saying};
 use crate::jobs::Pending;
 use crate::library::{Basis, CitedWork};
 use crate::manuscript::Citance;
-use crate::text::Span;
+use crate::text::markdown::{escape, link};
+use crate::text::{Span, web_url};
 
 const MAX_LISTED_CITATIONS: usize = 20;
 const MAX_SAYINGS: usize = 2;
 const STILL_READING: &str = "Still reading this work; hover again in a moment.";
-const NO_TEXT: &str = "There is no text of this work. For quotes, run the source action “Fetch cited papers”, or \
-                       `citance graph add` on its PDF.";
+const NO_TEXT: &str = "There is no text of this work. For quotes, point Citance at your PDFs or your Zotero \
+                       library (`citance library add`), or run the source action “Fetch cited papers”.";
 
 pub struct Hover {
     pub span: Span,
@@ -141,7 +141,7 @@ fn citations(snapshot: &Snapshot, key: &Key, addresses: Addresses) -> Vec<String
 }
 
 fn source_link(place: &Span, addresses: Addresses) -> Option<String> {
-    line_link(&format!("{}:{}", place.path().file_name()?.display(), place.line_column().0), place, addresses)
+    line_link(&place.name_and_line(), place, addresses)
 }
 
 fn line_link(label: &str, place: &Span, addresses: Addresses) -> Option<String> {

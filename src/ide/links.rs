@@ -5,12 +5,11 @@ use itertools::Itertools;
 use path_clean::PathClean;
 use url::Url;
 
-use super::markup::web_url;
 use super::snapshot::Snapshot;
 use crate::bibliography::{Bibliography, Entry, Found};
 use crate::library;
 use crate::manuscript::Syntax;
-use crate::text::{Span, regex};
+use crate::text::{Span, regex, web_url};
 use crate::workspace::File;
 
 /// The entries of a library that get links. An editor asks for all of a file's links after each edit.

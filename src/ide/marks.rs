@@ -14,9 +14,10 @@ use crate::workspace::{Assessment, File, assess};
 /// How each citation in these bytes of a file stands.
 pub fn signs(snapshot: &Snapshot, file: &File, range: &Range<usize>) -> Result<Vec<(Citation, Assessment)>> {
     let Some(analysis) = snapshot.checkable(file)? else { return Ok(Vec::new()) };
-    let all = assess(&analysis, &snapshot.reviews(&analysis)).into_iter();
     let is_shown = |key: &Span| key.path() == file.path && (range.start..=range.end).contains(&key.range.end);
-    Ok(all.filter(|(citation, _)| is_shown(&citation.span)).map(|(citation, it)| (citation.clone(), it)).collect())
+    let reviews = snapshot.reviews(&analysis);
+    let shown = assess(&analysis, &reviews, |citation| is_shown(&citation.span));
+    Ok(shown.into_iter().map(|it| (it.citation.clone(), it.assessment)).collect())
 }
 
 /// How the citation at the cursor stands.

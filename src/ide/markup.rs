@@ -1,34 +1,12 @@
-//! Markdown for hovers and previews, in which users' text stays text.
+//! The parts that hovers and previews share.
 
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use url::Url;
 
 use crate::bibliography::Entry;
-use crate::text::{Figure, content_stems, figures, regex, squeeze};
-
-pub fn escape(text: &str) -> String {
-    let inline = escape_inline(&squeeze(text));
-    regex!(r"^(\d*)([#+.)=-](?:\s|$|[#=-]))").replace(&inline, r"$1\$2").into_owned()
-}
-
-fn escape_inline(text: &str) -> String {
-    regex!(r"[\\`*_\[\]<>~$|]|&#?\w+;").replace_all(text, r"\$0").into_owned()
-}
-
-pub fn link(label: &str, target: &Url) -> String {
-    format!(
-        "[{}]({})",
-        escape(label),
-        target.as_str().replace('(', "%28").replace(')', "%29").replace(' ', "%20").replace('\\', "%5C")
-    )
-}
-
-/// A link from a bibliography or the graph, if it leads to the web. A `command:` link could run something.
-pub fn web_url(text: &str) -> Option<Url> {
-    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
-}
+use crate::text::markdown::escape;
+use crate::text::{Figure, content_stems, figures, regex};
 
 /// The title, and under it who, when and where, with these links.
 pub fn heading(entry: &Entry, links: impl IntoIterator<Item = String>) -> String {
@@ -73,6 +51,7 @@ mod tests {
     use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
     use super::*;
+    use crate::text::squeeze;
 
     #[test]
     fn shared_words_are_bold() {

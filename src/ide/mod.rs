@@ -5,6 +5,7 @@ pub mod completion;
 pub mod diagnostics;
 pub mod drafts;
 pub mod fixes;
+pub mod guidance;
 pub mod hover;
 mod key;
 pub mod links;

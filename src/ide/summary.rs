@@ -8,6 +8,7 @@ use crate::evidence::{Backing, Objection, Verdict};
 use crate::jobs::Pending;
 use crate::library::Body;
 use crate::text::Span;
+use crate::text::markdown::escape;
 
 /// The sentence and the paragraphs of its hover. `link` makes a link of a place in the manuscript.
 pub fn behind(
@@ -32,7 +33,7 @@ pub fn behind(
     let heading = match (objection, verdict) {
         (Some(Objection::SaysOtherwise), _) => "**The body seems to say otherwise.**".into(),
         (Some(Objection::OtherFigure(it)), _) => {
-            format!("**{}**", markup::escape(&format!("The body has {} where this has {}.", it.given, it.claimed)))
+            format!("**{}**", escape(&format!("The body has {} where this has {}.", it.given, it.claimed)))
         }
         (Some(Objection::NothingLikeIt), _) => "**The body says nothing like this.**".into(),
         (None, Verdict::Supported) => "**The body backs this sentence.**".into(),

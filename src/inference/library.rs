@@ -11,6 +11,8 @@ use once_cell::sync::OnceCell;
 use ort::environment::Environment;
 
 const VERSION: &str = "1.30.0";
+const FOR_CPU: &str = "onnxruntime";
+pub(super) const FOR_CUDA: &str = "onnxruntime-gpu";
 /// One that the package is published for. We take only its library, so the Python that runs pip can be any.
 const PYTHON_VERSION: &str = "3.12";
 const INTERPRETERS: [&str; 3] = ["python3", "python", "py"];
@@ -34,18 +36,17 @@ fn find(cache: &Path, offline: bool, announce: &dyn Fn(String)) -> Result<(PathB
     if let Some(path) = env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty()) {
         return open(path.into()).context("ORT_DYLIB_PATH does not name a usable ONNX Runtime");
     }
-    let package = cache.join(format!("onnxruntime-{VERSION}"));
     let first_usable =
-        || candidates(&package).find_map(|path| open(path).inspect_err(|error| tracing::debug!("{error:#}")).ok());
+        || candidates(cache).find_map(|path| open(path).inspect_err(|error| tracing::debug!("{error:#}")).ok());
     let installed = || {
         ensure!(!offline, "--offline forbids installing it");
         // pip is slow to fail, so it gets one try.
         static TRIED: OnceCell<Result<(), String>> = OnceCell::new();
         TRIED
-            .get_or_init(|| install(cache, &package, announce).map_err(|error| format!("{error:#}")))
+            .get_or_init(|| install(cache, FOR_CPU, announce).map_err(|error| format!("{error:#}")))
             .clone()
             .map_err(anyhow::Error::msg)?;
-        first_usable().with_context(|| format!("the copy in {} does not load", package.display()))
+        first_usable().with_context(|| format!("the copy in {} does not load", folder_of(cache, FOR_CPU).display()))
     };
     first_usable().map_or_else(installed, Ok).map_err(|error| {
         let advice = advice(env::consts::OS, env::consts::ARCH);
@@ -58,16 +59,23 @@ fn open(path: PathBuf) -> Result<(PathBuf, Environment)> {
     Ok((path, builder.with_telemetry(false).build()?))
 }
 
-/// Beside the executable, in its Python environment, in our cache, then wherever the system's loader looks.
-fn candidates(package: &Path) -> impl Iterator<Item = PathBuf> {
+fn folder_of(cache: &Path, package: &str) -> PathBuf {
+    cache.join(format!("{package}-{VERSION}"))
+}
+
+/// The GPU's, if that was set up. Then beside the executable, in its Python environment, in our cache, and wherever
+/// the system's loader looks.
+fn candidates(cache: &Path) -> impl Iterator<Item = PathBuf> {
     let executable = env::current_exe().and_then(dunce::canonicalize).unwrap_or_default();
     let beside = executable.parent().unwrap_or(&executable);
     let prefix = beside.parent().unwrap_or(beside);
+    let [for_cuda, for_cpu] = [FOR_CUDA, FOR_CPU].map(|package| folder_of(cache, package));
     let folders = [
+        (&*for_cuda, "onnxruntime/capi/"),
         (beside, ""),
         (prefix, "lib/python3*/site-packages/onnxruntime/capi/"),
         (prefix, "Lib/site-packages/onnxruntime/capi/"),
-        (package, "onnxruntime/capi/"),
+        (&for_cpu, "onnxruntime/capi/"),
     ];
     let patterns =
         folders.map(|(base, below)| format!("{}/{below}{NAMES}", glob::Pattern::escape(&base.to_string_lossy())));
@@ -76,22 +84,23 @@ fn candidates(package: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Installs the pinned package. It appears whole or not at all, and only one process fetches it.
-fn install(cache: &Path, package: &Path, announce: &dyn Fn(String)) -> Result<()> {
+pub(super) fn install(cache: &Path, package: &str, announce: &dyn Fn(String)) -> Result<()> {
+    let folder = folder_of(cache, package);
     fs::create_dir_all(cache).with_context(|| format!("{} cannot be created to install it in", cache.display()))?;
     let lock = File::create(cache.join("install.lock"))?;
     lock.lock()?;
-    if package.exists() {
+    if folder.exists() {
         return Ok(());
     }
     let pythons = INTERPRETERS.iter().filter_map(|name| which::which_global(name).ok()).unique().collect_vec();
     ensure!(!pythons.is_empty(), "there is no Python to install it with");
-    announce(format!("Installing ONNX Runtime {VERSION} with pip into {}", package.display()));
+    announce(format!("Installing ONNX Runtime {VERSION} with pip into {}", folder.display()));
     // One may lack pip, or be the stub that Windows has in Python's place.
     let mut complaints = Vec::new();
     for python in pythons {
         let staging = tempfile::tempdir_in(cache)?;
-        match pip_install(&python, staging.path()) {
-            Ok(()) => return Ok(fs::rename(staging.path().join("package"), package)?),
+        match pip_install(&python, package, staging.path()) {
+            Ok(()) => return Ok(fs::rename(staging.path().join("package"), folder)?),
             Err(error) => complaints.push(format!("{error:#}")),
         }
     }
@@ -99,11 +108,11 @@ fn install(cache: &Path, package: &Path, announce: &dyn Fn(String)) -> Result<()
 }
 
 /// Puts the package into `package` in the folder.
-fn pip_install(python: &Path, folder: &Path) -> Result<()> {
+fn pip_install(python: &Path, package: &str, folder: &Path) -> Result<()> {
     let output = Command::new(python)
         .args(["-m", "pip", "install", "--quiet", "--no-input", "--no-deps", "--no-compile", "--retries=1"])
         .args(["--only-binary=:all:", "--python-version", PYTHON_VERSION, "--target", "package"])
-        .arg(format!("onnxruntime=={VERSION}"))
+        .arg(format!("{package}=={VERSION}"))
         // `python -m` imports from the working directory, which must not be a stranger's project.
         .current_dir(folder)
         .stdin(Stdio::null())

@@ -40,7 +40,7 @@ pub static MODELS: &[Row] = &[
     built_in!("words", "word vectors", ["stems", "vectors.onnx"]),
     built_in!("spans", "ranks the sentences to quote", ["model.onnx"]),
     built_in!("support", "tells the paper meant from another", ["model.onnx"]),
-    built_in!("verdict", "gives verdicts, on top of deberta", ["model.onnx", "thresholds.json"]),
+    built_in!("verdict", "gives verdicts, on top of deberta", ["cpu.onnx", "cuda.onnx", "thresholds.json"]),
     Row {
         name: "deberta",
         purpose: "pretrained weights that verdicts need",

@@ -1,6 +1,7 @@
 //! ONNX Runtime: its library, its execution providers and the model files. No other module knows `ort`.
 
 mod checksum;
+mod cuda;
 mod files;
 mod hub;
 mod library;
@@ -124,6 +125,15 @@ impl Runtime {
             done += size;
         }
         Ok(())
+    }
+
+    /// Installs the runtime's package for CUDA, and fails unless its provider then registers.
+    pub fn set_up_cuda(&self) -> Result<&Loaded> {
+        if !self.offline {
+            let installed = library::install(&self.cache, library::FOR_CUDA, &|message| tracing::info!("{message}"));
+            installed.context("the GPU runtime was not installed")?;
+        }
+        self.load()
     }
 
     /// The folder that has a pretrained model's pinned files.

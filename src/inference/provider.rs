@@ -6,6 +6,8 @@ use anyhow::{Context, Result};
 use once_cell::sync::OnceCell;
 use serde::Serialize;
 
+use super::cuda;
+
 /// Where the user wants models to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Device {
@@ -47,9 +49,9 @@ impl Choice {
         let given_up = match device {
             Device::Cpu => Some("--device cpu was given".to_owned()),
             Device::Auto => register().err().map(|error| format!("the CUDA provider did not register: {error}")),
-            Device::Cuda => register().map(|()| None).context(
-                "--device cuda needs the onnxruntime-gpu package, CUDA and cuDNN, and the provider did not register",
-            )?,
+            Device::Cuda => register()
+                .map(|()| None)
+                .with_context(|| format!("--device cuda needs {}. The provider did not register", cuda::advice()))?,
         };
         Ok(Self { device, given_up: given_up.map_or_else(OnceCell::new, OnceCell::with_value) })
     }

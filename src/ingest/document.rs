@@ -19,6 +19,10 @@ const DISTINCTIVE_LETTERS: usize = 20;
 /// Two thirds of a title's words.
 const MOST: f64 = 0.66;
 
+pub fn is_pdf(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
+}
+
 /// One PDF's text.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Document(Extracted);
@@ -87,6 +91,14 @@ impl Document {
             .is_some_and(|rest| rest.len() <= 1 && (title.len() >= DISTINCTIVE_LETTERS || !entry.authors.is_empty()));
         self.0.identifiers.iter().any(|identifier| entry.identifiers.contains(identifier))
             || (has_title && has_author && !title.is_empty())
+    }
+
+    /// The `Work::names` that an entry may share with it, if it is that entry's.
+    pub fn names(&self) -> Vec<String> {
+        let Extracted { title, identifiers, .. } = &self.0;
+        let unmarked = &title[..title.floor_char_boundary(title.len().saturating_sub(1))];
+        let work = |title: &str| Work { title: title.into(), identifiers: identifiers.clone(), ..Work::default() };
+        [title, unmarked].into_iter().flat_map(|title| work(title).names()).unique().collect()
     }
 
     /// The paper, described by its entry if that is known.

@@ -5,9 +5,11 @@ mod demand;
 mod digest;
 mod memo;
 mod queue;
+mod transient;
 
 pub use cache::Cache;
 pub use demand::{Demand, Pending};
 pub use digest::{Digest, Stamp};
 pub use memo::Memo;
 pub use queue::{Cancellation, Priority, Queue};
+pub use transient::Transient;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::locations::in_home;
 use crate::bibliography::{Bibliography, Entry, Found};
 use crate::jobs::Digest;
 use crate::text::regex;
@@ -10,12 +11,14 @@ use crate::text::regex;
 pub fn attachments(entry: &Entry) -> impl Iterator<Item = PathBuf> {
     entry.pdfs.iter().filter_map(|written| {
         let written = if cfg!(windows) { written.clone() } else { written.replace('\\', "/") };
-        let in_home = written.strip_prefix("~/").and_then(|below| Some(std::env::home_dir()?.join(below)));
         let decoded = percent_encoding::percent_decode_str(&written).decode_utf8_lossy();
         let beside = entry.key.path().with_file_name("");
         // Mendeley leaves out the first slash.
-        let readings =
-            in_home.into_iter().chain([beside.join(&written), beside.join(&*decoded), format!("/{written}").into()]);
+        let readings = in_home(&written).into_iter().chain([
+            beside.join(&written),
+            beside.join(&*decoded),
+            format!("/{written}").into(),
+        ]);
         let in_jabrefs_folders = std::iter::once_with(|| jabref_folders(entry.key.source.text()))
             .flatten()
             .map(|folder| beside.join(folder).join(&written));

@@ -9,9 +9,11 @@ use serde::Serialize;
 use url::Url;
 
 use super::text::{Basis, Text};
-use crate::bibliography::Entry;
+use crate::bibliography::{Entry, Identifier};
 use crate::graph::{Lookup, Paper, PaperId, Quality, Resolution, Saying, Standing, Work};
-use crate::text::PageArea;
+use crate::text::{PageArea, web_url};
+
+const SEARCH: &str = "https://scholar.google.com/scholar";
 
 #[derive(Clone)]
 pub struct CitedWork {
@@ -115,6 +117,10 @@ impl CitedWork {
         })
     }
 
+    pub fn link(&self) -> Url {
+        self.entry.link().and_then(|link| web_url(&link)).unwrap_or_else(|| link_to(&self.paper))
+    }
+
     /// What to ask a service for.
     pub fn description(&self) -> Work {
         if self.is_pinned && self.id().is_some() { Work::of_paper(&self.paper) } else { Work::of_entry(&self.entry) }
@@ -124,4 +130,11 @@ impl CitedWork {
     pub fn require_graph(self) -> Result<Self> {
         self.graph_failure.clone().map_or(Ok(self), |failure| Err(anyhow!(failure)))
     }
+}
+
+/// A paper's page on the web, or else a search for it.
+pub fn link_to(paper: &Paper) -> Url {
+    let page =
+        paper.identifiers().iter().filter_map(Identifier::link).chain(paper.url.clone()).find_map(|it| web_url(&it));
+    page.unwrap_or_else(|| Url::parse_with_params(SEARCH, [("q", &paper.title)]).expect("a valid address"))
 }

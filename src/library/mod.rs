@@ -8,10 +8,13 @@ mod catalogue;
 mod cited_work;
 mod copy;
 mod graphs;
+mod holdings;
+mod locations;
 mod pdfs;
 mod printed;
 mod released;
 mod snapshots;
+mod survey;
 mod text;
 
 use std::path::{Path, PathBuf};
@@ -19,13 +22,16 @@ use std::path::{Path, PathBuf};
 pub use attachments::{attachments, version_of};
 pub use body::Body;
 pub use catalogue::{Catalogue, Settings};
-pub use cited_work::{CitedWork, Origin, PdfPlace, State};
+pub use cited_work::{CitedWork, Origin, PdfPlace, State, link_to};
 pub use copy::Copies;
 pub use graphs::Graphs;
+pub use holdings::Holdings;
+pub use locations::is_zotero;
 pub use pdfs::Pdfs;
+use survey::Surveyor;
 pub use text::{Basis, Passage, Text};
 
-use crate::jobs::{Cache, Demand};
+use crate::jobs::{Cache, Demand, Digest};
 
 const MB: u64 = 1 << 20;
 
@@ -38,14 +44,19 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn new(store: PathBuf, cache: &Path) -> Self {
+    pub fn new(store: PathBuf, settings: PathBuf, cache: &Path) -> Self {
         let cache = |name, max_bytes| Cache::new(cache.join(name), max_bytes);
         Self {
             graphs: Graphs::new(store, cache("graphs", 8000 * MB)),
-            pdfs: Pdfs::new(cache("pdfs", 500 * MB)),
+            pdfs: Pdfs::new(Surveyor::new(settings, cache("titles", 400 * MB)), cache("pdfs", 500 * MB)),
             copies: Copies(cache("papers", 100 * MB)),
             replies: cache("replies", 500 * MB),
         }
+    }
+
+    /// Changes when a paper in the graphs may have, or a PDF in the author's libraries.
+    pub fn version(&self, settings: &Settings) -> Digest {
+        Digest::of(&(self.graphs.version(&settings.snapshots), self.pdfs.surveyor.holdings().version))
     }
 
     pub fn catalogue(&self, settings: &Settings, demand: &Demand) -> Catalogue {

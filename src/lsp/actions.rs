@@ -49,6 +49,14 @@ pub fn actions(session: &Session, snapshot: &Snapshot, params: &CodeActionParams
         }
     }
     let kind = CodeActionKind::REFACTOR_REWRITE;
+    if let Some(draft) = session.draft.as_ref().filter(|_| is_wanted(&kind)) {
+        actions.extend(drafts::alternatives(snapshot, &cursor, draft)?.into_iter().map(|(title, edit)| CodeAction {
+            title,
+            kind: Some(kind.clone()),
+            edit: Some(session.edit([edit])),
+            ..CodeAction::default()
+        }));
+    }
     if is_asked_for && is_wanted(&kind) && citing::place_for_sentence(snapshot, &cursor)?.is_some() {
         let arguments = find::Arguments { uri: uri.clone(), position: params.range.start, preview: false };
         actions.push(command("Find a citation for this sentence".into(), &kind, find::COMMAND, &arguments));

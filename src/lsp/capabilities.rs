@@ -4,7 +4,7 @@ use serde_json::json;
 use tower_lsp::lsp_types::*;
 
 use super::abilities::Abilities;
-use super::{actions, cite, draft, fetch, find, mark, weights};
+use super::{actions, cite, draft, fetch, find, libraries, mark, weights};
 use crate::text::Encoding;
 
 /// UTF-8 if the client offers it, since that needs no conversion on either side.
@@ -64,9 +64,18 @@ pub fn of_server(encoding: Encoding, abilities: Abilities) -> ServerCapabilities
         }),
         code_action_provider: Some(CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into()),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: [cite::COMMAND, draft::COMMAND, fetch::COMMAND, find::COMMAND, mark::COMMAND, weights::COMMAND]
-                .map(String::from)
-                .into(),
+            commands: [
+                cite::COMMAND,
+                draft::COMMAND,
+                fetch::COMMAND,
+                find::COMMAND,
+                libraries::ADD,
+                libraries::ATTACH,
+                mark::COMMAND,
+                weights::COMMAND,
+            ]
+            .map(String::from)
+            .into(),
             work_done_progress_options: WorkDoneProgressOptions { work_done_progress: Some(true) },
         }),
         workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),

@@ -39,7 +39,7 @@ pub async fn run(
         drafts::draft(snapshot, &file, choice, &stop).inspect(|_| memory::give_back())
     });
     let unplaced = unplaced.await?;
-    let remarks = unplaced.draft.remarks.clone();
+    let draft = Arc::clone(&unplaced.draft);
     let placed = state.compute(move |session, snapshot| {
         let (span, text) = drafts::place(snapshot, &target, &unplaced)?;
         let place = session.location(&span.source.span(span.range.start..span.range.start));
@@ -47,7 +47,8 @@ pub async fn run(
     });
     let (edit, place) = placed.await?;
     task.cancellation.check()?;
-    for remark in &remarks {
+    state.keep(Arc::clone(&draft));
+    for remark in &draft.remarks {
         state.client.show_message(MessageType::INFO, capitalise(remark) + ".").await;
     }
     if preview {

@@ -3,12 +3,14 @@
 mod abilities;
 mod actions;
 mod capabilities;
+mod citations;
 mod cite;
 mod convert;
 mod diagnostics;
 mod draft;
 mod fetch;
 mod find;
+mod libraries;
 mod mark;
 mod memory;
 mod progress;
@@ -50,6 +52,7 @@ pub fn serve(engine: Arc<Engine>) -> Result<bool> {
         let (service, socket) = LspService::build(|client| Server(Arc::new(State::new(client, engine))))
             .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
             .custom_method(works::METHOD, Server::works)
+            .custom_method(citations::METHOD, Server::citations)
             .custom_method(quotes::METHOD, Server::quotes)
             .custom_method(find::SEARCH, Server::search)
             .custom_method(find::RELATED, Server::related)

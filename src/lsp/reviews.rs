@@ -12,7 +12,6 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::time::{sleep_until, timeout_at};
-use tower_lsp::lsp_types::MessageType;
 
 use super::progress::Progress;
 use super::state::{Revision, State};
@@ -129,9 +128,7 @@ async fn publish(state: &Arc<State>, batch: Vec<Reported>) {
         tokio::spawn(weights::offer(Arc::clone(state), megabytes));
     }
     for failure in reviews_in(&batch).filter_map(|review| review.work.graph_failure.clone()).collect_vec() {
-        if state.told.lock().insert(failure.clone()) {
-            state.client.show_message(MessageType::WARNING, format!("The graph was not asked: {failure}.")).await;
-        }
+        state.warn_once(format!("The graph was not asked: {failure}.")).await;
     }
     state.reviews.send_modify(|all| {
         for (root, finished) in batch {

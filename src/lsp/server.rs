@@ -15,7 +15,8 @@ use super::session::Session;
 use super::settings::Features;
 use super::state::State;
 use super::{
-    actions, capabilities, cite, convert, diagnostics, draft, fetch, find, mark, quotes, reviews, weights, works,
+    actions, capabilities, citations, cite, convert, diagnostics, draft, fetch, find, libraries, mark, memory, quotes,
+    reviews, weights, works,
 };
 use crate::ide::{Cursor, Snapshot, completion, hover, links, marks, navigation, rename};
 use crate::jobs::Cancellation;
@@ -115,6 +116,11 @@ impl Server {
         self.answer(|_| true, move |session, snapshot| works::works(session, snapshot, &params)).await
     }
 
+    pub async fn citations(&self, params: works::Params) -> Result<Option<Vec<citations::Citation>>> {
+        self.0.follows_works.store(true, Ordering::Relaxed);
+        self.answer(|_| true, move |session, snapshot| citations::citations(session, snapshot, &params)).await
+    }
+
     pub async fn quotes(&self, params: TextDocumentPositionParams) -> Result<Option<Vec<quotes::Quote>>> {
         self.answer_at(params, |_| true, quotes::quotes).await
     }
@@ -167,6 +173,8 @@ impl LanguageServer for Server {
         });
         tokio::spawn(diagnostics::keep_current(Arc::clone(&self.0)));
         tokio::spawn(reviews::keep_current(Arc::clone(&self.0)));
+        tokio::spawn(memory::unload_idle_models(Arc::clone(&self.0.engine)));
+        tokio::spawn(libraries::keep_current(Arc::clone(&self.0)));
         tokio::spawn(self.clone().ask_for_settings());
         if self.0.session().abilities.watches_files {
             let client = self.0.client.clone();
@@ -313,6 +321,8 @@ impl LanguageServer for Server {
             find::COMMAND => self.execute(params, "Finding a citation", find::run).await,
             draft::COMMAND => self.execute(params, "Drafting the abstract", draft::run).await,
             fetch::COMMAND => self.execute(params, "Fetching cited papers", fetch::run).await,
+            libraries::ADD => self.execute(params, libraries::DOING, libraries::add).await,
+            libraries::ATTACH => self.execute(params, "Attaching the PDF", libraries::attach).await,
             mark::COMMAND => self.execute(params, "Marking the citation", mark::run).await,
             weights::COMMAND => self.execute(params, weights::DOING, weights::run).await,
             other => Err(Error::invalid_params(format!("there is no command {other}"))),

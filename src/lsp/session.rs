@@ -9,6 +9,7 @@ use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::abilities::Abilities;
 use super::settings::Features;
+use crate::drafting::Draft;
 use crate::ide::Cursor;
 use crate::manuscript::Format;
 use crate::text::{Encoding, Position, Source, Span};
@@ -23,6 +24,8 @@ pub struct Session {
     pub features: Features,
     /// Each as the client names it, and its real path.
     pub folders: Vec<(PathBuf, PathBuf)>,
+    /// The last that was made, whose alternatives are on offer.
+    pub draft: Option<Arc<Draft>>,
     /// By `name_of` their URIs.
     documents: Arc<BTreeMap<PathBuf, Document>>,
 }

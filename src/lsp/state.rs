@@ -10,9 +10,10 @@ use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 use tokio::sync::{oneshot, watch};
 use tower_lsp::Client;
-use tower_lsp::lsp_types::{ProgressToken, WorkspaceEdit};
+use tower_lsp::lsp_types::{MessageType, ProgressToken, WorkspaceEdit};
 
 use super::session::Session;
+use crate::drafting::Draft;
 use crate::engine::Engine;
 use crate::ide::{ReviewsByRoot, Snapshot};
 use crate::jobs::{Cancellation, Demand, Priority};
@@ -30,7 +31,7 @@ pub struct State {
     /// The work that shows progress, by its token.
     pub running: Mutex<HashMap<ProgressToken, Cancellation>>,
     /// The failures that the author has been told of.
-    pub told: Mutex<HashSet<String>>,
+    told: Mutex<HashSet<String>>,
     pub is_shut_down: AtomicBool,
     /// Whether the client has asked for the cited works, and so wants to hear of changes.
     pub follows_works: AtomicBool,
@@ -90,6 +91,12 @@ impl State {
         outcome.await.context("Citance failed on it")?
     }
 
+    pub async fn warn_once(&self, message: String) {
+        if self.told.lock().insert(message.clone()) {
+            self.client.show_message(MessageType::WARNING, message).await;
+        }
+    }
+
     pub async fn apply(&self, edit: WorkspaceEdit) -> Result<()> {
         let response = self.client.apply_edit(edit).await?;
         let reason = response.failure_reason.as_deref().unwrap_or("it gave no reason");
@@ -100,6 +107,10 @@ impl State {
     pub fn update(&self, change: impl FnOnce(&mut Session)) {
         change(&mut self.session.lock());
         self.revision.send_modify(|revision| std::mem::take(&mut revision.cancellation).cancel());
+    }
+
+    pub fn keep(&self, draft: Arc<Draft>) {
+        self.session.lock().draft = Some(draft);
     }
 
     /// As `update`, for a change that more are likely to follow.

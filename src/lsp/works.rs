@@ -7,9 +7,11 @@ use tower_lsp::lsp_types::{Location, Url};
 
 use super::session::Session;
 use crate::ide::Snapshot;
+use crate::ide::guidance::{Guidance, guidance};
 use crate::ide::works::{self, ListedWork};
 use crate::inference::Provider;
-use crate::library::State;
+use crate::library::{CitedWork, State};
+use crate::workspace::without_text;
 
 pub const METHOD: &str = "citance/works";
 
@@ -24,7 +26,7 @@ impl Notification for Changed {
 #[derive(Deserialize)]
 pub struct Params {
     /// Any file of the manuscript.
-    uri: Url,
+    pub uri: Url,
 }
 
 #[derive(Serialize)]
@@ -34,6 +36,18 @@ pub struct Works {
     provider: Option<Provider>,
     /// In the order in which they are first cited.
     works: Vec<Work>,
+    /// Those that have no text, the most cited first.
+    missing: Vec<Missing>,
+    #[serde(flatten)]
+    guidance: Guidance,
+}
+
+#[derive(Serialize)]
+struct Missing {
+    key: String,
+    title: String,
+    citations: usize,
+    link: Url,
 }
 
 #[derive(Serialize)]
@@ -66,7 +80,15 @@ pub fn works(session: &Session, snapshot: &Snapshot, params: &Params) -> Result<
         citances: citances.into_iter().filter_map(citance).collect(),
         title: entry.title,
     };
+    let missing = |(key, work, citations): (&str, &CitedWork, _)| Missing {
+        key: key.into(),
+        title: work.entry.title.clone(),
+        citations,
+        link: work.link(),
+    };
     Ok(Some(Works {
+        missing: without_text(&analysis, &snapshot.reviews(&analysis)).into_iter().map(missing).collect(),
+        guidance: guidance(snapshot, &analysis),
         root: session.uri(analysis.manuscript.root.path()),
         provider: snapshot.engine.runtime.provider(),
         works: works::works(snapshot, &analysis).into_iter().map(work).collect(),

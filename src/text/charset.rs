@@ -25,7 +25,15 @@ impl Default for Charset {
 }
 
 impl Charset {
-    pub fn decode(bytes: &[u8]) -> (String, Self) {
+    pub fn decode(bytes: Vec<u8>) -> (String, Self) {
+        match String::from_utf8(bytes) {
+            Ok(text) if !text.starts_with('\u{feff}') => (text, Self::default()),
+            Ok(marked) => Self::transcode(marked.as_bytes()),
+            Err(other) => Self::transcode(other.as_bytes()),
+        }
+    }
+
+    fn transcode(bytes: &[u8]) -> (String, Self) {
         let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(sample, sample.len() == bytes.len());
@@ -78,7 +86,7 @@ mod tests {
                 marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
                 marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             ] {
-                let (read, charset) = Charset::decode(&bytes);
+                let (read, charset) = Charset::decode(bytes.clone());
                 assert_eq!((&*read, charset.stray_byte), (text, None));
                 assert_eq!(charset.encode(text).unwrap(), bytes);
             }
@@ -87,14 +95,14 @@ mod tests {
 
     #[test]
     fn a_character_that_the_encoding_lacks_is_refused() {
-        assert!(Charset::decode(b"M\xfcller").1.encode("Łukasz").is_err());
+        assert!(Charset::decode(b"M\xfcller".into()).1.encode("Łukasz").is_err());
     }
 
     #[test]
     fn a_stray_byte_is_placed_wherever_it_is() {
         for padding in [0, 2 * SAMPLE_BYTES] {
             let (text, charset) =
-                Charset::decode(&["Müller".as_bytes(), &vec![b' '; padding], b"\ncaf\xe9 noir"].concat());
+                Charset::decode(["Müller".as_bytes(), &vec![b' '; padding], b"\ncaf\xe9 noir"].concat());
             assert!(text[..charset.stray_byte.unwrap()].ends_with("\ncaf"));
         }
     }

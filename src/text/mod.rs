@@ -6,6 +6,7 @@ mod derived;
 mod figures;
 #[cfg(test)]
 mod fuzzing;
+pub mod markdown;
 mod marks;
 mod quotations;
 mod readable;
@@ -13,6 +14,7 @@ mod scripts;
 mod sentences;
 mod source;
 mod vectors;
+mod web;
 mod words;
 
 pub use area::PageArea;
@@ -26,6 +28,7 @@ pub use scripts::{count_scripts, subscript, superscript};
 pub use sentences::{sentences, split_sentences};
 pub use source::{Encoding, Position, Problem, Source, Span};
 pub use vectors::{Idf, Term, Vector, term};
+pub use web::web_url;
 pub use words::{capitalise, content_stems, content_words, excerpt, fold, fold_unspaced, squeeze, stems, tokens};
 
 /// A regular expression that is compiled once, on first use.

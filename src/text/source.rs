@@ -52,7 +52,7 @@ impl Source {
         let metadata = path.metadata()?;
         ensure!(metadata.is_file(), "it is not a regular file");
         ensure!(metadata.len() <= max_bytes, "it is over the limit of {} MB", max_bytes >> 20);
-        let (text, charset) = Charset::decode(&std::fs::read(path)?);
+        let (text, charset) = Charset::decode(std::fs::read(path)?);
         ensure!(!text.bytes().take(2).any(|byte| byte == 0), "its encoding is not known; save it as UTF-8");
         Ok(Arc::new(Self { path: path.into(), text, charset, rope: OnceLock::new(), derived: Derived::default() }))
     }
@@ -182,6 +182,11 @@ impl Span {
     pub fn line_column(&self) -> (usize, usize) {
         let Position { line, column } = self.source.position(self.range.start, Encoding::Chars);
         (line + 1, column + 1)
+    }
+
+    /// "intro.tex:14"
+    pub fn name_and_line(&self) -> String {
+        format!("{}:{}", self.path().file_name().unwrap_or_default().display(), self.line_column().0)
     }
 
     /// The empty span at its end.

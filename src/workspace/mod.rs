@@ -28,7 +28,7 @@ use itertools::Itertools;
 use analyses::Analyses;
 use analyses::Outcome;
 pub use analysis::Analysis;
-pub use assessment::{Assessment, assess};
+pub use assessment::{Assessed, Assessment, assess, without_text};
 pub use config::{Config, FILE_NAME as CONFIG_FILE};
 pub use disk::real_path;
 pub use file::File;

@@ -12,6 +12,7 @@ mod faults;
 mod finding;
 mod graph;
 mod layers;
+mod libraries;
 mod library;
 mod mock;
 mod neovim;

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::project::{Project, REPOSITORY, column, items};
 use crate::services::{crossref, europe_pmc, serve};
 
-fn released() -> Project {
+pub fn released() -> Project {
     let project = Project::copy_of(&Path::new(REPOSITORY).join("tests/stores/0.1.0"));
     std::fs::rename(project.path("graph.sqlite"), project.outer.path().join("graph.sqlite")).unwrap();
     project

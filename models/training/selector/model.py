@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-# The title, and each `Role` of src/drafting/document.rs.
-PARTS = 8
+# The title, and each `Part` of src/drafting/document.rs.
+PARTS = 9
 # The abstract is asked whether it has a word at least once, at least twice, and so on up to these.
 WORD_REPEATS, PAIR_REPEATS = 12, 2
 WORD_SIZE, PAIR_SIZE, TAG_SIZE = 32, 12, 16

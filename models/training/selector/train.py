@@ -1,6 +1,7 @@
 """Trains the selector, and exports it as one ONNX file that holds its vocabularies too."""
 
 import argparse
+import itertools
 import random
 import warnings
 from pathlib import Path
@@ -17,7 +18,9 @@ from .examples import Example, Vocabulary
 from .model import Features, Forecast, Selector
 
 ROWS = {"words": 12000, "pairs": 30000, "tags": 1000}
-EPOCHS = 4
+EPOCHS = 3
+# So many networks are trained, and their forecasts averaged.
+MEMBERS = 3
 BATCH = 4
 LEARNING_RATE = 3e-3
 WEIGHT_DECAY = 0.02
@@ -42,7 +45,7 @@ def train(model: Selector, examples: list[Example], validation: list[Example], e
     starts = range(0, len(examples), BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, epochs * len(starts), pct_start=0.05)
     for epoch in range(epochs):
-        random.Random(SEED + epoch).shuffle(examples)
+        random.shuffle(examples)
         model.train()
         for start in starts:
             optimiser.zero_grad()
@@ -59,20 +62,21 @@ def train(model: Selector, examples: list[Example], validation: list[Example], e
 
 
 class Probabilities(nn.Module):
-    def __init__(self, model: Selector) -> None:
+    def __init__(self, models: list[Selector]) -> None:
         super().__init__()
-        self.model = model
+        self.models = nn.ModuleList(models)
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        return tuple(logits.sigmoid() for logits in self.model(*inputs))
+        forecasts = zip(*(model(*inputs) for model in self.models), strict=True)
+        return tuple(torch.stack(logits).sigmoid().mean(0) for logits in forecasts)
 
 
-def export(model: Selector, vocabularies: dict[str, Vocabulary], example: Example, path: Path) -> None:
-    for field in vocabularies:
+def export(models: list[Selector], vocabularies: dict[str, Vocabulary], example: Example, path: Path) -> None:
+    for model, field in itertools.product(models, vocabularies):
         getattr(model, field).half()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            Probabilities(model).eval(),
+            Probabilities(models).eval(),
             tuple(example.features),
             path,
             input_names=Features._fields,
@@ -103,6 +107,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=EPOCHS)
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
+    random.seed(SEED)
     torch.manual_seed(SEED)
     torch.set_flush_denormal(True)
     torch.set_num_threads(1)
@@ -111,9 +116,11 @@ def main() -> None:
     for example in examples + validation:
         rows = {field: known.look_up(getattr(example.features, field)) for field, known in vocabularies.items()}
         example.features = example.features._replace(**rows)
-    model = Selector(vocabularies["words"].rarity, len(vocabularies["pairs"]), len(vocabularies["tags"]))
-    train(model, examples, validation, args.epochs)
-    export(model, vocabularies, examples[0], args.out)
+    sizes = len(vocabularies["pairs"]), len(vocabularies["tags"])
+    models = [Selector(vocabularies["words"].rarity, *sizes) for _ in range(MEMBERS)]
+    for model in models:
+        train(model, examples, validation, args.epochs)
+    export(models, vocabularies, examples[0], args.out)
 
 
 if __name__ == "__main__":

@@ -127,7 +127,7 @@ def main() -> None:
     print(limits)
     report(examples, verdicts, support, limits)
     (args.out / "thresholds.json").write_text(json.dumps(limits) + "\n", encoding="utf-8")
-    export(served, args.out / "model.onnx")
+    export(served, examples, args.out)
     report_blind(reader, examples, args.work)
 
 

@@ -17,6 +17,7 @@ REPOSITORY, REVISION = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2
 WIDTH, HEADS, LAYERS, BUCKETS, LONGEST = 768, 12, 12, 256, 512
 FROZEN = 8
 RANK = 16
+SCALE = 1 / math.sqrt(3 * WIDTH // HEADS)
 
 
 def download(file: str) -> Path:
@@ -76,6 +77,16 @@ def by_head(states: Tensor) -> Tensor:
     return states.reshape(-1, HEADS, WIDTH // HEADS).transpose(0, 1)
 
 
+def skewed(scores: Tensor) -> Tensor:
+    """From a column for each of the 2n - 1 distances to one for each token: row i starts at column n - 1 - i.
+
+    Reading the rows at another width does that by copying, which is faster than a look-up for each score.
+    """
+    tokens = scores.shape[1]
+    shifted = scores.reshape(HEADS, -1)[:, tokens - 1 : tokens - 1 + tokens * (2 * tokens - 2)]
+    return shifted.reshape(HEADS, tokens, -1)[:, :, :tokens]
+
+
 def bucket_of_each_distance() -> Tensor:
     """From -511 to 511: near distances have a bucket each, and far ones share theirs."""
     distance, near = torch.arange(1 - LONGEST, LONGEST), BUCKETS // 2
@@ -104,21 +115,27 @@ class Layer(nn.Module):
     def positions(self, embeddings: Tensor) -> tuple[Tensor, Tensor]:
         """The query and the key of each bucket. They are constant, so ONNX Runtime too works them out only once."""
         if self.projected is None or torch.jit.is_tracing():  # type: ignore[attr-defined, no-untyped-call]
-            self.projected = by_head(self.query.pretrained(embeddings)), by_head(self.key.pretrained(embeddings))
+            self.projected = (
+                by_head(self.query.pretrained(embeddings) * SCALE),
+                by_head(self.key.pretrained(embeddings)),
+            )
         return self.projected
 
     def forward(self, states: Tensor, embeddings: Tensor, buckets: Tensor) -> Tensor:
+        """`buckets` has that of each distance from a query back to a key, in rising order."""
         own = states[self.rows]
         queries, keys, values = by_head(self.query(own)), by_head(self.key(states)), by_head(self.value(states))
-        first, last = buckets[0, -1], buckets[-1, 0]
-        bucket_queries, bucket_keys = (part[:, first : last + 1] for part in self.positions(embeddings))
-        index = (buckets[self.rows] - first).expand(HEADS, -1, -1)
-        scores = (
-            queries @ keys.transpose(1, 2)
-            + (queries @ bucket_keys.transpose(1, 2)).gather(2, index)
-            + (bucket_queries @ keys.transpose(1, 2)).gather(1, index)
-        )
-        attended = (scores / math.sqrt(3 * WIDTH // HEADS)).softmax(-1) @ values
+        bucket_queries, bucket_keys = self.positions(embeddings)
+        queries, falling = queries * SCALE, buckets.flip(0)
+        if self.rows == slice(1):
+            ahead = falling[states.shape[0] - 1 :]
+            by_key = (queries * bucket_keys[:, ahead] + bucket_queries[:, ahead] * keys).sum(2)[:, None]
+            scores = queries @ keys.transpose(1, 2) + by_key
+        else:
+            by_query = skewed(queries @ bucket_keys[:, falling].transpose(1, 2))
+            by_key = skewed(keys @ bucket_queries[:, buckets].transpose(1, 2)).transpose(1, 2)
+            scores = queries @ keys.transpose(1, 2) + by_query + by_key
+        attended = scores.softmax(-1) @ values
         own = self.first_norm(own + self.attended(attended.transpose(0, 1).reshape(-1, WIDTH)))
         result: Tensor = self.second_norm(own + self.narrow(functional.gelu(self.wide(own))))
         return result
@@ -143,8 +160,7 @@ class Reader(nn.Module):
             nn.init.zeros_(head.weight)
 
     def through(self, layers: range, states: Tensor) -> Tensor:
-        places = torch.arange(states.shape[0])
-        buckets = self.bucket[places[:, None] - places[None, :] + LONGEST - 1]
+        buckets = self.bucket[LONGEST - states.shape[0] : LONGEST - 1 + states.shape[0]]
         embeddings = self.distance_norm(self.distances.weight)
         for number in layers:
             states = self.layers[number](states, embeddings, buckets)

@@ -15,8 +15,7 @@ pub fn check(subject: &Subject) -> Vec<Fault> {
         if used.is_item() != entry.is_item() || !subject.may_meet(used, entry) {
             return None;
         }
-        let (key, span, (line, _)) = (entry.key(), used.key_span(), used.key_span().line_column());
-        let file = span.path().file_name().unwrap_or_default().display();
+        let (key, place) = (entry.key(), used.key_span().name_and_line());
         let at_most = match (subject.cites(used), bibliography.backend()) {
             (true, Backend::Bibtex) if !entry.is_item() => Severity::Error,
             (true, _) => Severity::Warning,
@@ -27,7 +26,7 @@ pub fn check(subject: &Subject) -> Vec<Fault> {
         // Another document may use the second file alone.
         let fix = is_a_copy
             .then(|| Fix::deletion(format!("Delete this copy of {key}"), &entry.span(), entry.path() == used.path()));
-        let message = format!("`{key}` is also defined at {file}:{line}, and only one of the two is used");
+        let message = format!("`{key}` is also defined at {place}, and only one of the two is used");
         Some(Fault::at(&entry.key_span(), message).of(key).at_most(at_most).fixed_by(fix))
     });
     faults.collect()

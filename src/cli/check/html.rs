@@ -1,19 +1,21 @@
 //! `--format html`: one page that loads nothing, with the findings and each citance beside its spans.
 
+use std::sync::Arc;
+
 use askama::Template;
 use itertools::Itertools;
 use url::Url;
 
 use super::Report;
-use super::picture::Picture;
+use super::links::SourceLinks;
+use super::map::{Map, tally};
 use crate::checks::Finding;
 use crate::cli::output::{Place, say};
 use crate::discovery::Related;
 use crate::engine::Engine;
 use crate::evidence::{ReferenceSpan, Reviews};
-use crate::library::State;
-use crate::text::Span;
-use crate::workspace::Analysis;
+use crate::library::{State, link_to};
+use crate::workspace::{Analysis, Assessed, Assessment, assess};
 
 const MOST_RELATED: usize = 10;
 
@@ -22,29 +24,38 @@ const MOST_RELATED: usize = 10;
 struct Page<'a> {
     title: String,
     report: &'a Report,
-    findings: Vec<(Place, &'a Finding)>,
+    links: &'a SourceLinks,
+    tally: Vec<(Assessment, usize)>,
+    findings: Vec<&'a Finding>,
     parts: Vec<Part<'a>>,
 }
 
 /// One manuscript.
 struct Part<'a> {
     name: String,
-    picture: Picture,
-    citances: Vec<Row<'a>>,
-    related: Vec<Related>,
+    analysis: &'a Analysis,
+    /// The doubtful first.
+    citations: Vec<Assessed<'a>>,
+    map: Map<'a>,
+    related: Vec<(Related, Url)>,
 }
 
-struct Row<'a> {
-    place: Place,
-    key: &'a str,
-    sentence: String,
-    /// The work's title, authors and year.
-    work: String,
-    state: State,
-    verdict: Option<String>,
+impl Assessment {
+    fn class(self) -> String {
+        self.in_words().replace(' ', "-")
+    }
+}
+
+impl Assessed<'_> {
     /// Each with its place in the author's PDF.
-    spans: Option<Vec<(&'a ReferenceSpan, Option<Url>)>>,
-    findings: Vec<&'a Finding>,
+    fn quotes(&self) -> Vec<(&ReferenceSpan, Option<Url>)> {
+        let in_pdf = |span: &ReferenceSpan| Some(self.work?.place_in_pdf(&span.passages)?.url());
+        self.evidence.iter().flat_map(|evidence| &evidence.spans).map(|span| (span, in_pdf(span))).collect()
+    }
+
+    fn state(&self) -> State {
+        self.work.map_or(State::Missing, |work| work.state())
+    }
 }
 
 impl State {
@@ -64,52 +75,40 @@ impl State {
     }
 }
 
-pub fn print(report: &Report, engine: &Engine) -> anyhow::Result<()> {
-    let parts =
-        report.manuscripts.iter().map(|(analysis, reviews)| Part::of(analysis, reviews, report, engine)).collect_vec();
-    let findings = report.findings.iter().sorted_by_key(|finding| (finding.severity, finding.rule));
+pub fn print(report: &Report, links: &SourceLinks, engine: &Engine) -> anyhow::Result<()> {
+    let parts = report.manuscripts.iter().map(|(analysis, reviews)| Part::of(analysis, reviews, engine)).collect_vec();
     let page = Page {
         title: parts.iter().map(|part| &part.name).join("; "),
         report,
-        findings: findings.map(|finding| (Place::of(&finding.span), finding)).collect(),
+        links,
+        tally: tally(parts.iter().flat_map(|part| &part.citations)),
+        findings: report.findings.iter().sorted_by_key(|finding| (finding.severity, finding.rule)).collect(),
         parts,
     };
     say!("{}", page.render()?)
 }
 
 impl<'a> Part<'a> {
-    fn of(analysis: &'a Analysis, reviews: &'a Reviews, report: &'a Report, engine: &Engine) -> Self {
+    fn of(analysis: &'a Analysis, reviews: &'a Arc<Reviews>, engine: &Engine) -> Self {
         let manuscript = &analysis.manuscript;
-        let findings = report.findings.iter().into_group_map_by(|finding| finding.span.place());
-        let at = |span: &Span| findings.get(&span.place()).into_iter().flatten().copied().collect_vec();
-        let rows = manuscript.citations.iter().filter_map(|citation| {
-            let (citance, review, entry) =
-                (manuscript.citance(citation)?, reviews.works.get(&citation.key), analysis.entry(&citation.key));
-            let evidence = review.and_then(|review| review.evidence.get(&citance));
-            let in_pdf = |span: &ReferenceSpan| Some(review?.work.place_in_pdf(&span.passages)?.url());
-            let work = entry
-                .iter()
-                .flat_map(|entry| [Some(entry.title.clone()), entry.byline(), entry.year.map(|year| year.to_string())]);
-            Some(Row {
-                place: Place::of(&citation.span),
-                key: &citation.key,
-                work: work.flatten().join(" · "),
-                state: review.map_or(State::Missing, |review| review.work.state()),
-                verdict: analysis.verdict_in_words(citation, evidence),
-                spans: evidence.map(|evidence| evidence.spans.iter().map(|span| (span, in_pdf(span))).collect()),
-                findings: [at(&citation.span), entry.map(|entry| at(&entry.key)).unwrap_or_default()].concat(),
-                sentence: citance.sentence,
-            })
-        });
+        let citations = assess(analysis, reviews, |_| true).into_iter().sorted_by_key(|it| it.assessment).collect_vec();
         let name = Some(manuscript.title.clone()).filter(|title| !title.is_empty());
-        let name = name.unwrap_or_else(|| Place::of(&manuscript.root.whole()).file);
         let related = engine.related(analysis, MOST_RELATED);
         let related = related.inspect_err(|error| tracing::warn!("no related work is listed: {error:#}"));
+        let linked = |related: Related| {
+            let link = link_to(&related.paper);
+            (related, link)
+        };
         Self {
-            name,
-            picture: Picture::of(manuscript, reviews),
-            citances: rows.collect(),
-            related: related.unwrap_or_default(),
+            name: name.unwrap_or_else(|| Place::of(&manuscript.root.whole()).file),
+            analysis,
+            map: Map::of(&citations),
+            citations,
+            related: related.unwrap_or_default().into_iter().map(linked).collect(),
         }
+    }
+
+    fn verdict(&self, assessed: &Assessed) -> Option<String> {
+        self.analysis.verdict_in_words(assessed.citation, assessed.evidence)
     }
 }

@@ -1,10 +1,13 @@
 //! `citance check`. Each format is a module.
 
+mod baseline;
 mod fix;
 mod github;
 mod html;
 mod json;
-mod picture;
+mod links;
+mod map;
+mod markdown;
 mod report;
 mod sarif;
 mod text;
@@ -20,6 +23,8 @@ use super::output::{self, relative};
 use crate::checks::Severity;
 use crate::engine::Engine;
 use crate::workspace::{Analysis, Workspace, real_path};
+use baseline::Baseline;
+use links::SourceLinks;
 use report::Report;
 
 #[derive(clap::Args)]
@@ -36,8 +41,13 @@ pub struct Args {
     /// Show the safe fixes without making them, and fail if there are any
     #[arg(long, conflicts_with_all = ["fix", "format"])]
     diff: bool,
+    /// Report only the findings that this output of `check --format json` lacks
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    links: SourceLinks,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -49,15 +59,23 @@ enum Format {
     Sarif,
     /// Annotations for GitHub Actions
     Github,
+    /// A summary for a CI job's page
+    Markdown,
     /// One page to send to a co-author
     Html,
 }
 
 pub fn run(args: &Args, engine: &Arc<Engine>) -> Result<Status> {
+    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
     let check = || manuscripts(&args.path).map(|(analyses, failures)| Report::of(&analyses, &failures, engine));
     let mut report = check()?;
     if args.fix && fix::make(&report.findings)? {
         report = check()?;
+    }
+    if let Some(baseline) = baseline {
+        let all = report.findings.len();
+        baseline.subtract_from(&mut report.findings);
+        report.known = all - report.findings.len();
     }
     report.caveats.iter().for_each(|caveat| tracing::warn!("{caveat}"));
     report.failures.iter().for_each(|failure| tracing::error!("{failure}"));
@@ -70,7 +88,8 @@ pub fn run(args: &Args, engine: &Arc<Engine>) -> Result<Status> {
         Format::Json => json::print(&report),
         Format::Sarif => sarif::print(&report),
         Format::Github => github::print(&report),
-        Format::Html => html::print(&report, engine),
+        Format::Markdown => markdown::print(&report, &args.links),
+        Format::Html => html::print(&report, &args.links, engine),
     };
     // `citance check | head` must still fail.
     printed.or_else(|error| if output::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;

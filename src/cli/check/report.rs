@@ -20,6 +20,8 @@ const MOST_GAPS_SHOWN: usize = 20;
 pub struct Report {
     pub manuscripts: Vec<(Arc<Analysis>, Arc<Reviews>)>,
     pub findings: Vec<Finding>,
+    /// How many more there are, which the baseline has too.
+    pub known: usize,
     /// What could not be checked, and why.
     pub caveats: Vec<String>,
     /// What should have been checked and was not. The run fails for these.
@@ -95,7 +97,7 @@ impl Report {
             manuscripts.push((Arc::clone(analysis), Arc::new(reviews)));
         }
         let [caveats, failures] = [caveats, failures].map(|all| all.into_iter().unique().collect());
-        Self { findings: Analysis::merged_findings(&manuscripts), manuscripts, caveats, failures }
+        Self { findings: Analysis::merged_findings(&manuscripts), known: 0, manuscripts, caveats, failures }
     }
 
     pub fn coverage(&self) -> Coverage {
@@ -103,8 +105,8 @@ impl Report {
             Coverage { failures: self.failures.clone(), caveats: self.caveats.clone(), ..Coverage::default() };
         for (analysis, reviews) in &self.manuscripts {
             coverage.manuscripts.push(relative(analysis.manuscript.root.path()));
-            for (_, assessment) in assess(analysis, reviews) {
-                match assessment {
+            for assessed in assess(analysis, reviews, |_| true) {
+                match assessed.assessment {
                     Assessment::Backed => coverage.backed += 1,
                     Assessment::Doubtful => coverage.doubtful += 1,
                     Assessment::Marked => coverage.marked += 1,
@@ -173,6 +175,7 @@ impl Report {
             format!("Citations: {backed} backed, {doubtful} doubtful, {marked} marked as checked, {without_text} without text."),
         ]
         .into_iter()
+        .chain((self.known > 0).then(|| format!("Left out: {} that the baseline has too.", count(self.known, "finding"))))
         .chain(gaps.take(MOST_GAPS_SHOWN))
         .chain(
             (further > 0)
@@ -180,6 +183,7 @@ impl Report {
         )
         .chain(failures.iter().map(|failure| format!("Not done: {failure}.")))
         .chain(crate::cli::lacking_verdicts(self.manuscripts.iter().flat_map(|(_, it)| it.works.values())).map(String::from))
+        .chain((without_text > 0).then(|| "`citance library missing` lists the works without text.".into()))
         .chain(is_unsynced.then(|| advice.into()))
         .collect_vec()
     }

@@ -12,13 +12,13 @@ use crate::cli::Status;
 use crate::cli::output::{Format, files_in, print_json, progress_bar, relative, say};
 use crate::engine::Engine;
 use crate::graph::Work;
+use crate::ingest::document::is_pdf;
 use crate::jobs::{Cancellation, Demand, Priority};
 use crate::library::attachments;
 use crate::manuscript;
 use crate::workspace::{Workspace, config_around, real_path};
 
 pub fn run(paths: &[PathBuf], format: Format, engine: &Engine) -> Result<Status> {
-    let is_pdf = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"));
     let files = files_in(paths, is_pdf, "PDF")?.iter().map(|path| real_path(path)).collect_vec();
     let here = real_path(&std::env::current_dir()?);
     let (config, entries) = (config_around(&here), entries_cited_in(&here));

@@ -4,10 +4,12 @@ use fnv::FnvHashMap;
 use serde::Serialize;
 
 use crate::drafting::document::{Document, PlacedSentence};
+use crate::drafting::wording::{count_measures, states_a_result};
 use crate::text::{Term, stems, term};
 
 /// A longer sentence is a table or a list that was read as one.
 const MAX_WORDS: usize = 80;
+const TAGS: usize = 8;
 
 /// Each distinct word and pair is listed once, and is named elsewhere by its number in that list.
 /// Sentence 0 is the title, and word 0 is the start of a sentence.
@@ -23,7 +25,7 @@ pub struct Features<'a> {
     pub token_sentences: Vec<i64>,
     /// For each sentence, the part of the paper that it is in, and facts about its place there.
     pub parts: Vec<i64>,
-    pub tags: Vec<[i64; 6]>,
+    pub tags: Vec<[i64; TAGS]>,
     #[serde(skip)]
     by_spelling: FnvHashMap<&'a str, usize>,
     #[serde(skip)]
@@ -36,7 +38,7 @@ impl<'a> Features<'a> {
     pub fn of(document: &'a Document) -> Self {
         let mut features = Self::default();
         features.add_word("");
-        features.add_sentence(&document.title, 0, [key(term(["title"])); 6]);
+        features.add_sentence(&document.title, 0, [key(term(["title"])); TAGS]);
         for (number, sentence) in document.sentences.iter().enumerate() {
             features.add_sentence(&sentence.written.text, 1 + sentence.part as i64, tags(sentence, number));
         }
@@ -53,7 +55,7 @@ impl<'a> Features<'a> {
         self.by_words.get(&words).copied()
     }
 
-    fn add_sentence(&mut self, text: &'a str, part: i64, tags: [i64; 6]) {
+    fn add_sentence(&mut self, text: &'a str, part: i64, tags: [i64; TAGS]) {
         let mut previous = 0;
         for spelling in spellings(text).take(MAX_WORDS) {
             let word = self.add_word(spelling);
@@ -102,7 +104,7 @@ fn shape(word: &str) -> [f32; 4] {
     ]
 }
 
-fn tags(sentence: &PlacedSentence, number: usize) -> [i64; 6] {
+fn tags(sentence: &PlacedSentence, number: usize) -> [i64; TAGS] {
     let (part, (at, length)) = (sentence.part as u8, sentence.place);
     let facts = [
         format!("opens {}", sentence.written.text.split(' ').next().unwrap_or_default().to_lowercase()),
@@ -111,6 +113,8 @@ fn tags(sentence: &PlacedSentence, number: usize) -> [i64; 6] {
         format!("{part} part {}", 8 * at / length),
         format!("number {}", (number + 1).ilog2()),
         format!("{part} cites {}", sentence.written.cites),
+        format!("{part} measures {}", count_measures(&sentence.written.text).min(6)),
+        format!("{part} result {}", states_a_result(&sentence.written.text)),
     ];
     facts.map(|fact| key(term(["#", &fact])))
 }

@@ -2,12 +2,14 @@
 
 mod acronyms;
 mod glossary;
+mod joining;
 mod pointers;
 mod results;
 mod stance;
 mod trimming;
 
 pub use glossary::Glossary;
+pub use joining::joined;
 pub use pointers::{leans_on_previous, stands_alone, subject_taken_as_known};
 pub use results::{count_measures, draws_a_conclusion, states_a_result};
 pub use stance::{Stance, is_out_of_time, states_a_gap};

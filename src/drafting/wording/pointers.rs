@@ -59,8 +59,9 @@ fn promises_more(text: &str) -> bool {
                     |drawbacks|goals|aims|respects|components|observations|issues|problems)\b[^:,;—]*$
               | \b(?:two|three|four)-?\s?fold\s?\.$"
     );
-    let future =
-        regex!(r"(?i)\bfuture (?:work|research|direction)|\b(?:we|I) (?:\w+ )?(?:plan|intend|would like) to\b");
+    let future = regex!(
+        r"(?i)\bfuture (?:work|research|direction)|\bextensions (?:to|of) (?:this|our) work|\b(?:we|I) (?:\w+ )?(?:plan|intend|would like) to\b"
+    );
     let has = |items: [&str; 2]| items.iter().any(|item| text.contains(item));
     let is_half_a_list =
         has(["1) ", "(i) "]) != has(["2) ", "(ii) "]) && regex!(r"(?:\s|\s\()(?:[12]|ii?)\) ").is_match(text);

@@ -25,7 +25,7 @@ pub struct Trimmed {
 
 impl Trimmed {
     pub fn of(sentence: &str) -> Self {
-        let whole = without(sentence, &[aside(), bullet(), sequence(), signpost()]);
+        let whole = in_the_present(&without(sentence, &[aside(), bullet(), sequence(), signpost()]));
         let is_of_time = regex!(r"(?i)^thus far").is_match(&whole);
         let links = [link(), inner_link(), motive()];
         if is_of_time || !links.iter().any(|link| link.is_match(&whole)) {
@@ -39,6 +39,20 @@ impl Trimmed {
 pub fn without_frame(sentence: &str) -> Option<String> {
     let frame = regex!(&format!(r"(?i)^(?:here|in (?:this|our|the (?:present|current)) {WORK})(?:, | (we |I ))"));
     frame.is_match(sentence).then(|| without(sentence, &[frame]))
+}
+
+/// A conclusion's "We have presented" as an abstract's "We present", unless another verb depends on that tense.
+fn in_the_present(sentence: &str) -> String {
+    let looks_back = regex!(r"\b([Ww]e|I) (?:have )?(?:(present|develop)ed|(propose|introduce|describe)d|(show)n)\b");
+    let goes_on =
+        regex!(r"(?:,|\b(?:and|but|then)) (?:\w+ly |also |have )?(?:\w+ed|shown|found|made|given|built|gave)\b");
+    let is_of_other_work = regex!(r"(?i)\b(?:previous|earlier|prior|recent|elsewhere|already)");
+    match looks_back.find(sentence) {
+        Some(verb) if !goes_on.is_match(&sentence[verb.end()..]) && !is_of_other_work.is_match(sentence) => {
+            looks_back.replace(sentence, "$1 $2$3$4").into()
+        }
+        _ => sentence.into(),
+    }
 }
 
 /// Deletes what each pattern matches, but for its groups. The rest opens with a capital if the sentence did.
@@ -126,6 +140,7 @@ mod tests {
             ("To address this issue, we dry moss, as shown in Fig. 2.", "We dry moss."),
             ("Our contributions are as follows: • We dry moss. 2.", "We dry moss."),
             ("Our main result, Theorem 2, is tight.", "Our main result is tight."),
+            ("We have presented a valve.", "We present a valve."),
             ("Moss can, however, dry.", "Moss can dry."),
             ("In summer, however, moss dries.", "In summer, moss dries."),
             ("however , moss dries .", "moss dries ."),
@@ -144,6 +159,8 @@ mod tests {
             "Table 2 suggests that moss dries.",
             "Moss dries faster (not significant; Table 2).",
             "Perhaps, moss dries.",
+            "We have presented a valve and shown its use.",
+            "In earlier work we proposed a valve.",
             "With these settings, we dry moss.",
             "In Table 2 and in no other, moss dries.",
         ] {

@@ -72,3 +72,24 @@ fn explain_prints_a_rules_page() {
     assert!(project.run(&["explain", "not-found"]).out.contains("Default: warning.\n\nA sync asked"));
     project.run(&["explain", "retractd"]).assert_refused("retracted");
 }
+
+#[test]
+fn a_baseline_leaves_out_its_findings_wherever_they_have_moved() {
+    let project = edited(FAULTS);
+    project.write("before.json", project.run(&["check", "--format=json"]).out);
+    let check = || project.run(&["check", "--baseline=before.json", "--format=json"]);
+    project.write(TEX, format!("\n\n{}", project.read(TEX)));
+    assert_eq!((check().status, &check().json()["findings"]), (0, &json!([])));
+    project.write(TEX, project.read(TEX).replace("\\bibliography{", "\\nocite{brandnew}\\bibliography{"));
+    assert_eq!((check().status, column(&check().json()["findings"], "key")), (1, vec!["brandnew"]));
+    project.run(&["check", "--baseline", TEX]).assert_refused("output of `check --format json`");
+}
+
+#[test]
+fn a_title_stays_text_in_a_jobs_summary() {
+    let project = edited(&[(GRAPH, "Rooftop Moss Mats", r"Sedum | <img src=x> [a](b)\n# `Mats")]);
+    let printed = project.run(&["check", "--format=markdown", "--source-url=https://example.org/a/"]).out;
+    let row = printed.lines().find(|line| line.contains("metadata-mismatch")).unwrap();
+    assert!(row.contains("[refs.bib:1](https://example.org/a/refs.bib?plain=1#L1)"), "{row}");
+    assert!(row.contains(r"Sedum \| \<img src=x\> \[a\](b) # \`Mats") && row.ends_with(" |"), "{row}");
+}

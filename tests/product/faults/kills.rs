@@ -1,17 +1,22 @@
 //! Kills each command that writes, 50 times. Half of the kills come at a random time. As the writing is over in a moment,
 //! the others come at a random byte of it, from the system's limit on a file's size.
 
+use std::fs::File;
+use std::io::{Seek, SeekFrom};
 use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
 use std::process::Stdio;
+use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
+use tiny_http::{Response, Server, StatusCode};
 
 use super::{filler, under};
 use crate::mock::Mock;
-use crate::project::{Project, document};
-use crate::sync;
+use crate::project::{Project, column, document, items};
+use crate::{sync, upgrade};
 
 const KILLS: usize = 50;
 
@@ -59,11 +64,15 @@ fn file_is_old_or_new(project: &Project, name: &str, arguments: &[&str]) {
 
 #[test]
 #[ignore = "slow; .ci/run runs it"]
-fn an_import_leaves_whole_batches() {
+fn an_import_leaves_whole_batches_and_an_index_of_just_those() {
     let project = Project::new(&format!("//- papers.jsonl\n{}", filler(2100)));
     let verify = || {
         let papers = project.json(&["graph", "stats"])["papers"].as_u64().unwrap();
         assert!([0, 2000, 2100].contains(&papers), "{papers}");
+        for id in [1999, 2099] {
+            let found = project.json(&["search", "--limit=1", &format!("filler {id}")])["results"][0]["paper"].take();
+            assert_eq!(found == id.to_string(), id < papers, "{found} of {papers}");
+        }
     };
     kill(&project, &["graph", "import", "papers.jsonl"], 1 << 20, || remove_store(&project), verify);
 }
@@ -96,4 +105,66 @@ fn a_fix_is_written_whole_or_not_at_all() {
     let text = document("\\cite{vale} and \\cite{Vale}");
     let project = Project::new(&format!("//- a.tex\n{text}//- refs.bib\n@misc{{vale, title = {{Moss}}}}"));
     file_is_old_or_new(&project, "a.tex", &["check", "a.tex", "--fix"]);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn a_cache_that_was_being_written_gives_the_same_evidence() {
+    let project = Project::example().with_own_home();
+    project.write("graph.jsonl", project.read("graph.jsonl") + &filler(400));
+    let arguments = ["evidence", "latex/paper.tex"];
+    let whole = project.run(&arguments).out;
+    assert!(whole.contains("62%"));
+    let reset = || drop(std::fs::remove_dir_all(project.path("../home/citance/cache")));
+    kill(&project, &arguments, 1 << 20, reset, || assert_eq!(project.run(&arguments).out, whole));
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn the_released_store_is_migrated_whole_or_not_at_all() {
+    let project = upgrade::released();
+    let store = project.outer.path().join("graph.sqlite");
+    let released = std::fs::read(&store).unwrap();
+    let reset = || {
+        remove_store(&project);
+        std::fs::write(&store, &released).unwrap();
+    };
+    let verify = || {
+        assert_eq!(project.run(&["graph", "export", "--full-text"]).out, project.read("records.jsonl"));
+        assert_eq!(column(&project.json(&["search", "valves"])["results"], "paper"), ["doi:10.5555/tanks"]);
+    };
+    kill(&project, &["graph", "stats"], 150_000, reset, verify);
+}
+
+#[test]
+#[ignore = "needs the pretrained weights; .ci/run runs it"]
+fn a_download_that_is_killed_is_never_taken_for_the_model_and_is_resumed() {
+    let fetched = Project::example().with_weights().json(&["models", "list"])["models"].take();
+    let folder = items(&fetched).iter().find(|model| model["name"] == "deberta").unwrap()["origin"].as_str().unwrap();
+    let hub = Arc::new(Server::http("127.0.0.1:0").unwrap());
+    let (server, files, (asked, starts)) = (Arc::clone(&hub), PathBuf::from(folder), mpsc::channel());
+    std::thread::spawn(move || {
+        for request in server.incoming_requests() {
+            let range = request.headers().iter().find(|header| header.field.equiv("range"));
+            let start = range.map_or(0, |range| range.value.as_str()[6..].trim_end_matches('-').parse().unwrap());
+            let mut file = File::open(files.join(request.url().rsplit('/').next().unwrap())).unwrap();
+            file.seek(SeekFrom::Start(start)).unwrap();
+            asked.send(start).unwrap();
+            request
+                .respond(Response::new(StatusCode(if start > 0 { 206 } else { 200 }), vec![], file, None, None))
+                .ok();
+        }
+    });
+    let mut project = Project::example();
+    let settings = [("HF_ENDPOINT", format!("http://{}", hub.server_addr())), ("NO_PROXY", "127.0.0.1".into())];
+    project.environment.extend(settings.map(|(name, value)| (name.into(), value)));
+    let is_here = || !project.run(&["models", "list"]).out.contains("not here");
+    for blocks in [1, 9_000, 200_000, 720_000] {
+        let killed =
+            under(&format!("ulimit -c 0; ulimit -f {blocks}"), &project, &["models", "fetch"]).output().unwrap();
+        assert!(killed.status.signal().is_some() && !is_here(), "{killed:?}");
+    }
+    assert!(project.run(&["models", "fetch"]).status == 0 && is_here());
+    assert_eq!(starts.try_iter().last(), Some(720_000 * 512));
+    hub.unblock();
 }

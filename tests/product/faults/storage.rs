@@ -94,7 +94,7 @@ fn a_damaged_or_newer_store_is_left_as_it_is_with_advice() {
 }
 
 #[test]
-fn two_editors_a_sync_and_imports_share_a_store_from_its_first_moment() {
+fn two_editors_a_check_a_sync_and_imports_share_a_store_from_its_first_moment() {
     let mut project = sync::project();
     let _mock = Mock::serve(&mut project, sync::healthy);
     project.write("more.jsonl", filler(100));
@@ -106,6 +106,8 @@ fn two_editors_a_sync_and_imports_share_a_store_from_its_first_moment() {
             for shown in editors.iter_mut().map(|editor| editor.hover("main.tex", "|tanks")) {
                 assert!(!shown.contains("No quotes") && !shown.contains("not asked"), "{shown}");
             }
+            let checked = project.run(&["check", "main.tex"]);
+            assert!(checked.status < 2 && !checked.log.contains("ERROR"), "{checked:?}");
         }
         assert!(writer.wait().unwrap().success());
     }

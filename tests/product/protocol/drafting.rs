@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::{PAPER, actions_at};
-use crate::client::Client;
-use crate::project::{Project, column};
+use crate::client::{Client, position};
+use crate::project::{Project, column, items};
 
 const COMMAND: &str = "workspace/executeCommand";
 
@@ -54,7 +54,7 @@ fn a_draft_is_one_edit_and_replacing_is_a_named_choice() {
         actions_at(&client.at(PAPER, "\\begin{abstract}\n|"), json!({"triggerKind": 2})),
     );
     assert_eq!(
-        column(&actions, "title"),
+        column(&actions, "title")[..2],
         ["Draft abstract: replace the current one", "Draft abstract: add it as a comment"]
     );
     let before = project.read(PAPER);
@@ -104,4 +104,26 @@ fn the_progress_bars_own_button_cancels_too() {
     drop(store);
     assert_eq!(client.response(id)["error"]["code"], -32800);
     assert!(!client.received.iter().any(is_edit));
+}
+
+#[test]
+fn a_drafted_sentence_offers_its_alternatives_and_the_way_back() {
+    let project = Project::example();
+    let mut client = Client::start(&project);
+    let sentences = project.json(&["abstract", PAPER])["sentences"].take();
+    let drafted = items(&sentences).iter().find(|it| !items(&it["alternatives"]).is_empty()).unwrap();
+    let command = json!({"command": draft(&client, "insert")});
+    run(&mut client, &command);
+    let original = project.read(PAPER).replace('\n', " ");
+    for (from, to) in [(drafted, &drafted["alternatives"][0]), (&drafted["alternatives"][0], drafted)] {
+        let [from, to] = [from, to].map(|sentence| sentence["text"].as_str().unwrap());
+        let (text, start) = (project.read(PAPER), project.read(PAPER).replace('\n', " ").find(from).unwrap());
+        let at = json!({"textDocument": {"uri": client.uri(PAPER)}, "position": position(&text, start + 1)});
+        let actions = client.request("textDocument/codeAction", actions_at(&at, json!({"triggerKind": 2})));
+        let title = format!("Say instead: {to} (from paper.tex:");
+        client.apply(
+            &items(&actions).iter().find(|it| it["title"].as_str().unwrap().starts_with(&title)).unwrap()["edit"],
+        );
+    }
+    assert_eq!(project.read(PAPER).replace('\n', " "), original);
 }
