@@ -166,7 +166,7 @@ await("new server", function()
   local clients = vim.lsp.get_clients({ bufnr = 0 })
   return #clients == 1 and clients[1].id ~= old
 end)
-assert(vim.deep_equal(vim.fn.getcompletion("Citance re", "cmdline"), { "related", "report", "restart" }))
+assert(vim.deep_equal(vim.fn.getcompletion("Citance re", "cmdline"), { "related", "report", "restart", "review" }))
 vim.cmd("Citance doctor")
 await("health", function()
   return text():find("The server is running") ~= nil

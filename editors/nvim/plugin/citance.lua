@@ -21,3 +21,12 @@ vim.api.nvim_create_autocmd("FileType", {
     end
   end,
 })
+
+vim.api.nvim_create_autocmd({ "LspAttach", "BufWinEnter" }, {
+  group = "citance",
+  callback = function(event)
+    for _, client in ipairs(vim.lsp.get_clients({ name = "citance", bufnr = event.buf })) do
+      require("citance.status").refresh(client, event.buf)
+    end
+  end,
+})

@@ -5,7 +5,9 @@ import type { LanguageClient } from "vscode-languageclient/node";
 
 import type { Drafts } from "./drafts";
 import type { Finder } from "./find";
+import { addLibrary, listMissing } from "./library";
 import type { Program } from "./program";
+import { REVIEW_VIEW } from "./review";
 import type { Works } from "./works";
 
 export function registerCommands(
@@ -64,6 +66,9 @@ export function registerCommands(
     acceptDraft: () => drafts.accept(),
     fetch: () => vscode.commands.executeCommand("citance.sync", { uri: root().toString() }),
     downloadModel: () => vscode.commands.executeCommand("citance.fetchModel"),
+    chooseLibrary: addLibrary,
+    missing: () => listMissing(root(), works.missing),
+    review: () => vscode.commands.executeCommand(`${REVIEW_VIEW}.focus`),
     addPdfs: () => fill("add", { PDF: ["pdf"] }),
     import: () => fill("import", { "SSN or Retraction Watch": ["jsonl", "json", "gz", "zip", "csv"] }),
     check: async () => program.show("check", ["check", await savedRoot()], folder()),

@@ -6,6 +6,7 @@ import { Drafts, DRAFT_COMMAND } from "./drafts";
 import { FIND_COMMAND, Finder } from "./find";
 import { OPEN_PDF, type PdfPlace, PdfViewer } from "./pdf";
 import { Program } from "./program";
+import { Review } from "./review";
 import { onceRead, openSpan, OPEN_SPAN, withSpanLinks } from "./spans";
 import { Works } from "./works";
 
@@ -40,6 +41,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand(OPEN_PDF, (place: PdfPlace) => viewer.open(place)),
     drafts,
     works,
+    new Review(server, works, context.extensionUri),
     vscode.commands.registerCommand(OPEN_SPAN, openSpan),
     ...registerCommands(server, program, drafts, works, finder),
     vscode.workspace.onDidChangeConfiguration(async (change) => {

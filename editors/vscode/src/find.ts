@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient, Location, Position } from "vscode-languageclient/node";
 
+import { inert } from "./labels";
 import { openSpan } from "./spans";
 
 export const FIND_COMMAND = "citance.findCitation";
@@ -110,8 +111,6 @@ function quoted({ spans }: Choice): Location[] {
 }
 
 function item(choice: Choice): Item {
-  // VS Code reads `$(name)` as an icon.
-  const inert = (text: string): string => text.replaceAll("$(", "\\$(");
   const [quote] = choice.spans;
   return {
     choice,

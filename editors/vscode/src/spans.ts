@@ -1,7 +1,7 @@
 // A hover's link opens the cited paper beside the manuscript, with the span highlighted.
 
 import * as vscode from "vscode";
-import type { LanguageClient, Location } from "vscode-languageclient/node";
+import type { LanguageClient, Location, TextDocumentPositionParams } from "vscode-languageclient/node";
 
 import { OPEN_PDF, type PdfPlace } from "./pdf";
 
@@ -36,6 +36,10 @@ export async function onceRead(
   }
 }
 
+export async function quotesAt(server: LanguageClient, at: TextDocumentPositionParams): Promise<Quote[]> {
+  return (await server.sendRequest<Quote[] | null>("citance/quotes", at)) ?? [];
+}
+
 /** Only a link that the server also gives as a span's place becomes a command. */
 export async function withSpanLinks(
   server: LanguageClient,
@@ -46,14 +50,14 @@ export async function withSpanLinks(
   const markdown = hover?.contents[0];
   if (markdown instanceof vscode.MarkdownString && markdown.value.includes("\n> ")) {
     const at = server.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
-    const quotes = await server.sendRequest<Quote[] | null>("citance/quotes", at).catch(() => null);
+    const quotes = await quotesAt(server, at).catch(() => []);
     const target = (url: string): string => `](${url.replaceAll("(", "%28").replaceAll(")", "%29")}`;
     const redirect = (url: string, command: string, value: unknown, title: string): void => {
       const values = encodeURIComponent(JSON.stringify([value]));
       const link = `${target(`command:${command}?${values}`)} "${title}")`;
       markdown.value = markdown.value.replace(`${target(url)})`, () => link);
     };
-    for (const { copy, pdf } of quotes ?? []) {
+    for (const { copy, pdf } of quotes) {
       if (copy) {
         redirect(`${copy.uri}#L${copy.range.start.line + 1}`, OPEN_SPAN, copy, "Show in the paper");
       }

@@ -1,7 +1,10 @@
-// The side view of the cited works, and the status item. Both follow the manuscript last worked on.
+// The side view of the cited works, and the status bar. Both follow the manuscript last worked on.
 
 import * as vscode from "vscode";
 import { type LanguageClient, type Location, State as ServerState } from "vscode-languageclient/node";
+
+import type { Missing } from "./library";
+import { type Guidance, Status } from "./status";
 
 type State = "full-text" | "abstract" | "missing" | "retracted";
 
@@ -20,10 +23,10 @@ interface Work {
   citances: Citance[];
 }
 
-interface Manuscript {
+interface Manuscript extends Guidance {
   root: string | null;
-  provider: "cpu" | "cuda" | null;
   works: Work[];
+  missing: Missing[];
 }
 
 const LOOKS: Record<State, { label: string; icon: string; colour: string }> = {
@@ -37,15 +40,13 @@ export class Works implements vscode.TreeDataProvider<Work | Citance>, vscode.Di
   private manuscript: Manuscript | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
-  private readonly status = vscode.window.createStatusBarItem("citance.coverage", vscode.StatusBarAlignment.Right);
+  private readonly status = new Status();
   private readonly owned: vscode.Disposable;
 
   constructor(
     private readonly server: LanguageClient,
     private readonly documents: vscode.DocumentSelector,
   ) {
-    this.status.name = "Citance";
-    this.status.command = "citance.works.focus";
     const refresh = (): void => void this.refresh();
     this.owned = vscode.Disposable.from(
       this.changed,
@@ -59,6 +60,10 @@ export class Works implements vscode.TreeDataProvider<Work | Citance>, vscode.Di
 
   get root(): vscode.Uri | undefined {
     return this.manuscript?.root ? vscode.Uri.parse(this.manuscript.root) : undefined;
+  }
+
+  get missing(): Missing[] {
+    return this.manuscript?.missing ?? [];
   }
 
   getChildren(parent?: Work | Citance): (Work | Citance)[] {
@@ -115,16 +120,9 @@ export class Works implements vscode.TreeDataProvider<Work | Citance>, vscode.Di
     if (!this.manuscript) {
       return this.status.hide();
     }
-    const { works, provider } = this.manuscript;
+    const { works } = this.manuscript;
     const count = (state: string): number => works.filter((work) => work.state === state).length;
-    const parts = [
-      `$(book) ${count("full-text") + count("abstract")}/${works.length}`,
-      count("retracted") > 0 && `${count("retracted")} retracted`,
-      provider?.toUpperCase(),
-    ];
-    this.status.text = parts.filter(Boolean).join(" · ");
     const states = Object.entries(LOOKS).map(([state, { label }]) => `${label}: ${count(state)}`);
-    this.status.tooltip = `Citance has text of these cited works\n${states.join("\n")}`;
-    this.status.show();
+    this.status.show(this.manuscript, count("retracted"), `The cited works\n${states.join("\n")}`);
   }
 }

@@ -98,13 +98,19 @@ export class Editor {
     return this.page.locator(".view-line span span", { hasText: words }).first();
   }
 
-  /** Saves a picture in each theme, if SCREENSHOTS names a folder for them. */
-  async photograph(name) {
-    for (const colorScheme of process.env.SCREENSHOTS ? ["dark", "light"] : []) {
+  async inEachTheme(look) {
+    for (const colorScheme of ["dark", "light"]) {
       await this.page.emulateMedia({ colorScheme });
       await this.page.locator(`.monaco-workbench.${colorScheme === "dark" ? "vs-dark" : "vs"}`).waitFor();
-      const path = join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`);
-      await this.page.screenshot({ path, animations: "disabled" });
+      await look(colorScheme);
+    }
+  }
+
+  /** Saves a picture in each theme, if SCREENSHOTS names a folder for them. */
+  async photograph(name) {
+    if (process.env.SCREENSHOTS) {
+      const path = (theme) => join(process.env.SCREENSHOTS, `${name}-${theme}.png`);
+      await this.inEachTheme((theme) => this.page.screenshot({ path: path(theme), animations: "disabled" }));
     }
   }
 }

@@ -19,6 +19,17 @@ async function saved() {
   return readFileSync(join(editor.project, "latex/paper.tex"), "utf8");
 }
 
+async function printPaper(name, title) {
+  const filler = "<p>We weighed each of the twelve mats on the depot at noon on every single day of July.</p>".repeat(
+    8,
+  );
+  const printer = await editor.browser.newPage();
+  await printer.setContent(`<h1>${title}</h1><p>Ina Vale</p><h2>1 Method</h2>${filler}
+    <h2 style="break-before: page">2 Results</h2><p>A saturated mat dries within three days of full summer sun.</p>${filler}`);
+  await printer.pdf({ path: join(editor.project, name), margin: { top: "1in", left: "1in" } });
+  await printer.close();
+}
+
 before(async () => {
   assert.ok(process.env.VSIX, "VSIX must name the packaged extension");
   await editor.start(process.env.VSIX);
@@ -26,10 +37,11 @@ before(async () => {
 });
 after(() => editor.stop());
 
-test("the carried server runs, and not the one that the workspace names", () => status("4/5 · CPU"));
+test("the carried server runs, and not the one that the workspace names", () =>
+  status("5/6 citations have text · CPU"));
 
 test("the side view lists each work with its state and its citances", async () => {
-  await find(".statusbar-item", "4/5").click();
+  await find(".statusbar-item", "5/6").click();
   await find("[role=treeitem]", /amsel2018abstract/).waitFor();
   await find("[role=treeitem]", /handbook2015missing/).waitFor();
   await find("[role=treeitem]", /vale2019full text/)
@@ -113,7 +125,7 @@ test("an imported retraction shows in the status item and in the check", async (
   writeFileSync(join(editor.project, "more.jsonl"), JSON.stringify(note));
   await editor.command("Citance: Import SSN");
   await editor.choose("more.jsonl");
-  await status("3/5 · 1 retracted");
+  await status("5/6 citations have text · 1 retracted");
   await editor.command("Citance: Check References");
   await terminal("1 error");
   await editor.photograph("check");
@@ -144,14 +156,7 @@ test("the report is written and shown", async () => {
 
 test("a quote from a PDF opens it at the page, with the sentence highlighted", async () => {
   await editor.command("View: Close All Editors");
-  const filler = "<p>We weighed each of the twelve mats on the depot at noon on every single day of July.</p>".repeat(
-    8,
-  );
-  const printer = await editor.browser.newPage();
-  await printer.setContent(`<h1>Drying Rates of Invented Moss</h1><p>Ina Vale</p><h2>1 Method</h2>${filler}
-    <h2 style="break-before: page">2 Results</h2><p>A saturated mat dries within three days of full summer sun.</p>${filler}`);
-  await printer.pdf({ path: join(editor.project, "drying.pdf"), margin: { top: "1in", left: "1in" } });
-  await printer.close();
+  await printPaper("drying.pdf", "Drying Rates of Invented Moss");
   const entry = "@misc{drying, title = {Drying Rates of Invented Moss}, author = {Ina Vale}, file = {drying.pdf}}";
   writeFileSync(join(editor.project, "own.bib"), entry);
   const note = "---\nbibliography: own.bib\n---\n\nA saturated mat dries in three days of sun [@drying].\n";
@@ -172,4 +177,63 @@ test("a quote from a PDF opens it at the page, with the sentence highlighted", a
     return data.filter((value) => value < 128).length / data.length;
   });
   assert.ok(inked > 0.05, `the highlight is on a blank part of the page: ${inked}`);
+});
+
+test("the status bar leads from no text to a library, and a work that it lacks gets its PDF", async () => {
+  await editor.command("View: Close All Editors");
+  await printPaper("shelf/1.pdf", "Weighing Invented Moss Mats at Noon");
+  await printPaper("tides.pdf", "Tidal Power in Invented Estuaries");
+  const entries = `@misc{mats, title = {Weighing Invented Moss Mats at Noon}, author = {Ina Vale}, year = 2019}
+    @misc{tides, title = {Tidal Power in Invented Estuaries}, author = {Bo Reid}, year = 2001}`;
+  writeFileSync(join(editor.project, "more.bib"), entries);
+  const text = `---\nbibliography: more.bib\n---\n\nA saturated mat dries in three days of sun [@mats].\n
+Reid et al. [@mats] found that a saturated mat dries in the sun.\n
+Vale [@tides] found that a saturated mat dries within days.\n`;
+  writeFileSync(join(editor.project, "draft.md"), text);
+  await editor.pick(join(editor.project, "draft.md"), "draft.md");
+  await status("0/3 citations have text");
+  await find(".statusbar-item", "Point Citance at your PDFs").click();
+  await editor.choose("shelf");
+  await status("2/3 citations have text");
+  await editor.command("Citance: Works Without Text");
+  await find(".quick-input-list .monaco-list-row", /Tidal Power.*cited once.*https:/).waitFor();
+  await press("Enter");
+  await editor.choose("tides.pdf");
+  await status("3/3 citations have text");
+  await status("Download the model");
+});
+
+test("the review is done by keyboard alone, and can be read in light and dark", async () => {
+  await editor.command("Citance: Review Citations");
+  const review = editor.page.frameLocator("iframe.webview").last().frameLocator("#active-frame");
+  const chosen = (text) => review.locator("main:focus [aria-selected]", { hasText: text }).waitFor();
+  await review.getByRole("group", { name: "Doubtful (2)" }).waitFor();
+  await chosen(/Reid et al.*A saturated mat dries within three days/);
+  await editor.inEachTheme(async (theme) => {
+    await review.locator(`body.vscode-${theme}`).waitFor();
+    const colour = await review
+      .locator("blockquote")
+      .first()
+      .evaluate((it) => globalThis.getComputedStyle(it).color);
+    assert.equal(Number(colour.match(/\d+/)[0]) > 128, theme === "dark", colour);
+  });
+  await editor.photograph("review");
+  await press("ArrowDown");
+  await chosen("Vale");
+  await status("Ln 9");
+  await press("f");
+  await find(".quick-input-list .monaco-list-row", "mats").waitFor();
+  await press("Enter");
+  await review.getByRole("group", { name: "Doubtful (1)" }).waitFor();
+  await press("Home");
+  await chosen("Reid et al.");
+  await press("m");
+  await review.getByRole("group", { name: "Marked as checked (1)" }).waitFor();
+  assert.match(readFileSync(join(editor.project, "citance.marks"), "utf8"), /^mats\t/m);
+  await press("o");
+  await find(".tab", /work.*\.md/).waitFor();
+  await press("p");
+  await find(".tab", "1.pdf").waitFor();
+  await press("Enter");
+  await find(".monaco-editor.focused", "bibliography").waitFor();
 });

@@ -2,18 +2,14 @@
 
 local draft = require("citance.draft")
 local find = require("citance.find")
+local library = require("citance.library")
 local pdf = require("citance.pdf")
+local quickfix = require("citance.quickfix")
+local review = require("citance.review")
 local server = require("citance.server")
 local spans = require("citance.spans")
 
 local M = {}
-
----@param title string
----@param items vim.quickfix.entry[]
-local function list(title, items)
-  vim.fn.setqflist({}, " ", { title = "Citance: " .. title, items = items })
-  vim.cmd.cwindow({ mods = { split = "botright" } })
-end
 
 ---The command line reads the disk.
 ---@return string
@@ -56,6 +52,13 @@ local commands = {
   related = find.related,
   find = find.citation,
   cite = find.cite,
+  review = review.open,
+  fix = review.fix,
+  mark = review.mark,
+  unmark = review.unmark,
+  library = library.add,
+  missing = library.missing,
+  attach = library.attach,
 }
 
 function commands.draft()
@@ -93,7 +96,7 @@ function commands.check()
         text = text,
       }
     end, report.findings)
-    list("findings", items)
+    quickfix.show("findings", items)
     local checked = report.checked
     local summary = "%d findings. Citations checked: %d against full text, %d against an abstract, %d not at all. %s"
     server.notify(vim.trim(summary:format(#items, checked.full_text, checked.abstract, checked.none, logged)))
@@ -108,12 +111,11 @@ function commands.works()
     for _, work in ipairs(manuscript and manuscript.works or {}) do
       local state = type(work.state) == "string" and work.state or "not looked up yet"
       for _, citance in ipairs(work.citances) do
-        local item = vim.lsp.util.locations_to_items({ citance.location }, client.offset_encoding)[1]
-        item.text = ("%s (%s): %s"):format(work.key, state, citance.sentence)
-        table.insert(items, item)
+        local text = ("%s (%s): %s"):format(work.key, state, citance.sentence)
+        table.insert(items, quickfix.item(citance.location, client, { text = text }))
       end
     end
-    list("cited works", items)
+    quickfix.show("cited works", items)
   end)
 end
 

@@ -1,5 +1,6 @@
 -- Works to choose from. The chosen one is cited, and gets an entry if it has none.
 
+local quickfix = require("citance.quickfix")
 local server = require("citance.server")
 
 local M = {}
@@ -12,21 +13,10 @@ local M = {}
 ---@field remark string?
 ---@field spans { text: string, location: lsp.Location? }[]
 
----@class citance.Place
----@field uri string
----@field position lsp.Position
-
 ---@param value any
 ---@return string?
 local function given(value)
   return type(value) == "string" and value ~= "" and value or nil
-end
-
----@param client vim.lsp.Client
----@return citance.Place
-local function cursor(client)
-  local at = vim.lsp.util.make_position_params(0, client.offset_encoding)
-  return { uri = at.textDocument.uri, position = at.position }
 end
 
 ---@param client vim.lsp.Client
@@ -63,8 +53,7 @@ local function list_quotes(client, choices)
   for _, choice in ipairs(choices) do
     for _, span in ipairs(choice.spans) do
       if type(span.location) == "table" then
-        local item = vim.lsp.util.locations_to_items({ span.location }, client.offset_encoding)[1]
-        table.insert(items, vim.tbl_extend("force", item, { module = choice.id }))
+        table.insert(items, quickfix.item(span.location, client, { module = choice.id }))
       end
     end
   end
@@ -80,7 +69,7 @@ end
 local function choose(method, params, if_none)
   local buffer, changedtick, place = vim.api.nvim_get_current_buf(), vim.b.changedtick, nil
   server.request(method, function(client)
-    place = cursor(client)
+    place = server.cursor(client)
     return params(place)
   end, function(answer, client)
     local choices, at = answer.choices or answer, assert(place)
@@ -130,7 +119,7 @@ end
 function M.cite(words)
   local client = server.client()
   if client then
-    cite(client, cursor(client), table.concat(words, " "))
+    cite(client, server.cursor(client), table.concat(words, " "))
   end
 end
 

@@ -17,24 +17,40 @@ function M.client()
   return client
 end
 
+---@class citance.Place
+---@field uri string
+---@field position lsp.Position
+
+---@param client vim.lsp.Client
+---@return citance.Place
+function M.cursor(client)
+  local at = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  return { uri = at.textDocument.uri, position = at.position }
+end
+
 ---Reports an error, and passes on only a result.
+---@param client vim.lsp.Client
+---@param method string
+---@param params table
+---@param on_result fun(result: any, client: vim.lsp.Client)
+function M.ask(client, method, params, on_result)
+  client:request(method --[[@as vim.lsp.protocol.Method.ClientToServer.Request]], params, function(err, result)
+    if err then
+      M.notify(err.message, vim.log.levels.ERROR)
+    else
+      on_result(result, client)
+    end
+  end)
+end
+
+---As `ask`, of the current buffer's server.
 ---@param method string
 ---@param params fun(client: vim.lsp.Client): table
 ---@param on_result fun(result: any, client: vim.lsp.Client)
 function M.request(method, params, on_result)
   local client = M.client()
   if client then
-    client:request(
-      method --[[@as vim.lsp.protocol.Method.ClientToServer.Request]],
-      params(client),
-      function(err, result)
-        if err then
-          M.notify(err.message, vim.log.levels.ERROR)
-        else
-          on_result(result, client)
-        end
-      end
-    )
+    M.ask(client, method, params(client), on_result)
   end
 end
 
