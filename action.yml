@@ -14,6 +14,9 @@ inputs:
   report:
     description: Where to write the HTML report. Without it, none is written
     default: ""
+  only-changes:
+    description: In a pull request, whether to report only the findings that its base does not have
+    default: "false"
   verdicts:
     description: Whether to fetch the model that reads the cited papers (378 MB, kept between runs)
     default: "true"
@@ -76,7 +79,15 @@ runs:
       with:
         path: ${{ runner.temp }}/citance-weights
         key: ${{ steps.weights.outputs.cache-primary-key }}
-    - name: Check the references
+    - id: evidence
+      name: Restore the verdicts of earlier runs
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/citance/cache/evidence
+        key: citance-evidence-${{ steps.sources.outputs.hash }}-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: citance-evidence-${{ steps.sources.outputs.hash }}-
+    - id: check
+      name: Check the references
       shell: bash
       env:
         CITANCE_HOME: ${{ runner.temp }}/citance
@@ -84,11 +95,28 @@ runs:
         MANUSCRIPT: ${{ inputs.path }}
         STRICT: ${{ inputs.strict }}
         REPORT: ${{ inputs.report }}
+        BASE: ${{ inputs.only-changes == 'true' && github.event.pull_request.base.sha || '' }}
+        SOURCE_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}
       run: |
-        citance=$CITANCE_HOME/bin/citance
-        if [[ -n $REPORT ]]; then
-          "$citance" check --format html -- "$MANUSCRIPT" >"$REPORT" || [[ $? == 1 ]]
-        fi
-        options=(--format github)
+        check() { "$CITANCE_HOME/bin/citance" check --source-url "$SOURCE_URL" "$@" -- "$MANUSCRIPT"; }
+        options=()
         [[ $STRICT != true ]] || options+=(--strict)
-        "$citance" check "${options[@]}" -- "$MANUSCRIPT"
+        if [[ -n $BASE ]]; then
+          base=$(mktemp -d)
+          git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --depth=1 origin "$BASE"
+          git worktree add --quiet --detach "$base/tree" "$BASE"
+          (cd "$base/tree" && check --format json >"$base/findings.json") || true
+          git worktree remove --force "$base/tree"
+          # A base that has no manuscript yet gives nothing, and then every finding is new.
+          [[ ! -s $base/findings.json ]] || options+=(--baseline "$base/findings.json")
+        fi
+        # The last run gives the status.
+        [[ -z $REPORT ]] || check --format html >"$REPORT" 2>/dev/null || true
+        check --format markdown "${options[@]}" >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+        check --format github "${options[@]}"
+    - name: Keep the verdicts for later runs
+      if: always() && steps.check.outcome != 'skipped'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/citance/cache/evidence
+        key: ${{ steps.evidence.outputs.cache-primary-key }}

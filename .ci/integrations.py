@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 REPOSITORY = Path(__file__).resolve().parent.parent
 # This crate carries the schema as OASIS publishes it.
 SCHEMA_CRATE, SCHEMA_VERSION = "serde-sarif", "0.8.0"
+SOURCES = "https://example.org/moss/blob/main"
 MARKUP = '<img src=x onerror="document.title=1"></script><b>Moss</b>'
 
 
@@ -45,7 +46,7 @@ class Project:
         return done.stdout
 
     def check(self, form: str) -> str:
-        return self.run(self.citance, "check", "--format", form, status=1)
+        return self.run(self.citance, "check", "--format", form, "--source-url", SOURCES, status=1)
 
 
 def sarif_is_valid(project: Project) -> None:
@@ -68,22 +69,30 @@ def the_page_works_in_a_browser(project: Project) -> None:
         for selector in ("h1", "cite", "blockquote"):
             expect(page.locator(selector, has_text="</script><b>Moss</b>").first).to_be_visible()
         expect(page.locator("img, b")).to_have_count(0)
-        citances = page.locator("article:visible")
-        expect(citances).to_have_count(7)
-        page.select_option("[name=severity]", "error")
-        expect(citances.locator("code")).to_have_text(["absent", "amsel2018"])
+        citations = page.locator("article:visible code")
+        expect(citations).to_have_count(6)
+        page.select_option("[name=verdict]", "without-text")
+        expect(citations).to_have_text(["handbook2015"])
+        page.select_option("[name=verdict]", "")
         page.select_option("[name=state]", "retracted")
-        expect(citances.locator("code")).to_have_text(["amsel2018"])
-        page.select_option("[name=severity]", "")
-        page.select_option("[name=state]", "")
-        page.click("[data-key=vale2019] circle")
-        expect(citances.locator("code")).to_have_text(["vale2019", "vale2019"])
-        assert page.locator("svg path").count() > 0
+        expect(citations).to_have_text(["amsel2018"])
+        page.locator("[data-key=vale2019]").press("Enter")
+        expect(citations).to_have_text(["vale2019", "vale2019"])
+        expect(page.locator(".map path.own")).to_have_count(2)
+        links = page.locator("article:visible").first.locator("a").evaluate_all("all => all.map(link => link.href)")
+        assert links == [f"{SOURCES}/latex/paper.tex?plain=1#L14", "https://doi.org/10.5555/invented.2019.1"], links
+        page.fill("[name=words]", "")
+        page.set_viewport_size({"width": 360, "height": 640})
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        page.emulate_media(media="print", color_scheme="dark")
+        expect(page.locator("select").first).to_be_hidden()
+        expect(citations).to_have_count(6)
+        expect(page.locator("body")).to_have_css("color", "rgb(0, 0, 0)")
         assert events == [path.as_uri()], events
 
 
 def the_action_passes_actionlint_and_runs(project: Project) -> None:
-    """Its steps become a workflow's, since actionlint reads no others. The last is then run as a runner would."""
+    """Its steps become a workflow's, since actionlint reads no others. The check is then run as a runner would."""
     action = yaml.safe_load((REPOSITORY / "action.yml").read_text(encoding="utf-8"))
     inputs = {name: given | {"type": "string"} for name, given in action["inputs"].items()}
     job = {"runs-on": "ubuntu-latest", "steps": action["runs"]["steps"]}
@@ -100,10 +109,25 @@ def the_action_passes_actionlint_and_runs(project: Project) -> None:
     (home / "bin").mkdir(parents=True)
     (home / "bin" / "citance").symlink_to(project.citance)
     (home / "cache").symlink_to(Path(os.environ["CITANCE_HOME"], "cache"))
+    summary, [script] = home / "summary.md", (step["run"] for step in job["steps"] if step.get("id") == "check")
     given = {"CITANCE_HOME": str(home), "MANUSCRIPT": ".", "STRICT": "true", "REPORT": "from action.html"}
-    printed = project.run("bash", "-eo", "pipefail", "-c", job["steps"][-1]["run"], status=1, **given)
-    assert "::error file=latex/paper.tex,line=" in printed
+    given |= {"SOURCE_URL": SOURCES, "GITHUB_STEP_SUMMARY": str(summary)}
+
+    def check(base: str, status: int) -> str:
+        summary.write_text("")
+        return project.run("bash", "-eo", "pipefail", "-c", script, status=status, BASE=base, **given)
+
+    assert "::error file=latex/paper.tex,line=" in check("", 1)
     assert "<h1>" in (project.folder / given["REPORT"]).read_text(encoding="utf-8")
+    assert f"| error | retracted | [paper.tex:27]({SOURCES}/latex/paper.tex?plain=1#L27) |" in summary.read_text()
+
+    project.run("git", "add", "latex", "references.bib", "graph.jsonl", "citance.toml")
+    project.run("git", "-c", "user.name=A", "-c", "user.email=a@example.org", "commit", "--quiet", "--message=Base")
+    project.replace("latex/paper.tex", "\\maketitle", "\\maketitle\n\n")
+    assert "::" not in check("HEAD", 0) and "that the baseline has too" in summary.read_text()
+    project.replace("latex/paper.tex", "{okoro2021}", "{okoro2021,mistyped}")
+    [new] = (line for line in check("HEAD", 1).splitlines() if line.startswith("::"))
+    assert "`mistyped`" in new
 
 
 def the_hook_is_valid_and_runs(project: Project) -> None:
