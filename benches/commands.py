@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import REPEATS, Bench, Row, Run, median, run
+from harness import REPEATS, Bench, Row, Run, growth, median, run
 
 WORKS = 30
 CITANCES_PER_WORK = 10
 SENTENCES_PER_CITANCE = 7
+CITANCES_PER_CHAPTER = 50
 
 
 def cold(bench: Bench, *arguments: str | Path) -> Run:
@@ -44,7 +45,11 @@ def write_thesis(bench: Bench, works: int) -> Path:
         for _ in range(CITANCES_PER_WORK):
             body.append(". ".join(itertools.islice(prose, SENTENCES_PER_CITANCE)) + f"~\\cite{{k{number}}}.\n")
     (folder / "refs.bib").write_text("\n".join(entries))
-    lines = [r"\documentclass{report}\begin{document}", *body, r"\bibliography{refs}\end{document}"]
+    chapters = [*itertools.batched(body, CITANCES_PER_CHAPTER)]
+    for number, chapter in enumerate(chapters):
+        (folder / f"{number}.tex").write_text("\n".join(chapter))
+    inputs = (f"\\input{{{number}}}" for number in range(len(chapters)))
+    lines = [r"\documentclass{report}\begin{document}", *inputs, r"\bibliography{refs}\end{document}"]
     (folder / "main.tex").write_text("\n".join(lines))
     return folder / "main.tex"
 
@@ -53,6 +58,6 @@ def scale(bench: Bench) -> Iterator[Row]:
     roots = [write_thesis(bench, works) for works in (WORKS, 10 * WORKS)]
     for command in ["check", "abstract"]:
         one, ten = (cold(bench, command, root) for root in roots)
-        ours = f"{ten.seconds / one.seconds:.1f} times the time, {ten.megabytes / one.megabytes:.1f} times the memory"
-        reference = f"A tenth of it: {one.seconds:.2f} s, {one.megabytes:.0f} MB"
-        yield Row(f"`{command}` on {10 * WORKS * CITANCES_PER_WORK:,} citations", ours, reference)
+        yield Row(
+            f"`{command}` on {10 * WORKS * CITANCES_PER_WORK:,} citations", growth(one, ten), f"A tenth of it: {one}"
+        )

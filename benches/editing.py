@@ -11,10 +11,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from commands import WORKS, write_thesis
 from harness import REPEATS, Bench, Row, milliseconds, quoted
 
-EDITS = 10_000
+EDITS = 2000
 IDLE_SECONDS = 5
+# By then the server has unloaded its models.
+UNLOADED_SECONDS = 75
+KEYSTROKES = 200
 # Longer than the pause after which the server starts to index.
 PAUSE = 0.45
 
@@ -38,8 +42,8 @@ class Typist:
     typed: str = ""
 
     @classmethod
-    def start(cls, bench: Bench, places: list[Place]) -> "Typist":
-        server = bench.module("lsp").Server([*bench.command, "lsp"], bench.thesis.parent, bench.home())
+    def start(cls, bench: Bench, places: list[Place], verdicts: bool = False) -> "Typist":
+        server = bench.module("lsp").Server([*bench.command, "lsp"], places[0][0].parent, bench.home(verdicts))
         [(path, _)] = Counter(path for path, _, _ in places).most_common(1)
         server.open(path)
         return cls(server, path)
@@ -96,9 +100,10 @@ def hover(bench: Bench) -> Iterator[Row]:
                 server.open(path)
             time.sleep(5)
             hovers = [server.at("hover", *place) for place in places]
-            warm.append(milliseconds([seconds for _, seconds in hovers], 95))
+            times = [server.at("hover", *place)[1] for place in REPEATS * places]
+            warm.append(f"{milliseconds(times)}, 95th percentile {milliseconds(times, 95)}")
             with_quotes.append(sum("\\n> " in json.dumps(hover) for hover, _ in hovers))
-    work = f"Hover on the thesis, warm, 95th percentile ({with_quotes[0]} of {len(places)} have quotes)"
+    work = f"Hover on the thesis, warm ({with_quotes[0]} of {len(places)} have quotes)"
     yield Row(work, warm[0], f"badness, with no quotes: {warm[1]}")
     yield Row(
         "From a server's first request until it has quotes", f"{milliseconds(cold)}, at most {1000 * max(cold):.0f}", ""
@@ -118,17 +123,23 @@ def typing(bench: Bench) -> Iterator[Row]:
                     busy.append(typist.key())
                 if "result" not in typist.server.replies["draft"]:
                     raise SystemExit(f"no draft: {typist.server.replies['draft']}")
-    typist = Typist.start(bench, places)
-    with typist.server:
-        typist.settle()
-        idle = [typist.key() for _ in busy]
-    work = "Keystroke to diagnostics while it indexes and drafts, 95th percentile"
-    yield Row(work, milliseconds(busy, 95), f"With nothing else to do: {milliseconds(idle, 95)}")
+
+    def idle(places: list[Place]) -> list[float]:
+        typist = Typist.start(bench, places)
+        with typist.server:
+            typist.settle()
+            return [typist.key() for _ in range(KEYSTROKES)]
+
+    quiet = idle(places)
+    one, ten = (idle([(write_thesis(bench, works).with_name("0.tex"), 0, 0)]) for works in (WORKS, 10 * WORKS))
+    ours = f"{milliseconds(quiet)}, 95th percentile {milliseconds(quiet, 95)}"
+    yield Row("Keystroke to diagnostics in the thesis", ours, f"While it indexes and drafts: {milliseconds(busy, 95)}")
+    yield Row("The same with 3,000 citations", milliseconds(ten), f"With 300: {milliseconds(one)}")
 
 
 def memory(bench: Bench) -> Iterator[Row]:
     places = citations(bench)
-    typist, megabytes = Typist.start(bench, places), []
+    typist, megabytes = Typist.start(bench, places, verdicts=True), []
     with typist.server:
         for place in places:
             typist.server.at("hover", *place)
@@ -138,11 +149,12 @@ def memory(bench: Bench) -> Iterator[Row]:
                 typist.key()
             typist.settle()
             megabytes.append(typist.status("VmRSS") // 1024)
+        time.sleep(UNLOADED_SECONDS)
         before = typist.cpu_seconds()
         time.sleep(IDLE_SECONDS)
-        idle, peak = typist.cpu_seconds() - before, typist.status("VmHWM") // 1024
-    work = f"The server's memory after every hover, {EDITS:,} edits and ten drafts"
-    yield Row(
-        work, f"{megabytes[-1]} MB, at most {peak}", f"After a tenth and a half: {megabytes[0]} and {megabytes[4]} MB"
-    )
+        idle = typist.cpu_seconds() - before
+        rested, peak = (typist.status(name) // 1024 for name in ("VmRSS", "VmHWM"))
+    work = f"The server's memory with its models idle, after every hover, {EDITS:,} edits and ten drafts"
+    loaded = f"With them loaded: {megabytes[0]} MB after a tenth of that, {megabytes[-1]} after all, at most {peak}"
+    yield Row(work, f"{rested} MB", loaded)
     yield Row(f"Its CPU time in {IDLE_SECONDS} idle seconds", f"{idle:.2f} s", "")

@@ -1,6 +1,5 @@
 """What the benchmarks share: the program in a home of its own, the shared LSP client, and clocks."""
 
-import argparse
 import gzip
 import importlib
 import json
@@ -19,6 +18,8 @@ from typing import Any, NamedTuple
 import onnxruntime
 
 REPEATS = 5
+# Large inputs stay here from run to run.
+KEPT = Path(__file__).parent.parent / "target" / "bench"
 
 
 class Row(NamedTuple):
@@ -31,6 +32,9 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.{1 + (self.seconds < 10)}f} s, {self.megabytes:.0f} MB"
+
 
 @dataclass
 class Bench:
@@ -42,10 +46,17 @@ class Bench:
     def folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
-    def home(self) -> dict[str, str]:
-        """An environment with an empty cache, in which nothing needs installing."""
+    def home(self, verdicts: bool = False) -> dict[str, str]:
+        """An environment with an empty cache, in which nothing needs installing or fetching."""
         [runtime] = Path(onnxruntime.__file__).parent.glob("capi/libonnxruntime.so*")
-        return os.environ | {"CITANCE_HOME": str(self.folder()), "ORT_DYLIB_PATH": str(runtime)}
+        places = {"CITANCE_HOME": self.folder(), "CITANCE_WEIGHTS": self.weights if verdicts else self.folder()}
+        return os.environ | {name: str(place) for name, place in (places | {"ORT_DYLIB_PATH": runtime}).items()}
+
+    @cached_property
+    def weights(self) -> Path:
+        folder = (KEPT / "weights").resolve()
+        run([self.citance, "models", "fetch"], os.environ | {"CITANCE_WEIGHTS": str(folder)})
+        return folder
 
     def module(self, name: str) -> Any:  # noqa: ANN401
         sys.path.append(str(self.shared / "bench"))
@@ -70,17 +81,6 @@ class Bench:
         return Path(copy) / "dissertation.tex"
 
 
-def arguments_with_work_folder(description: str | None) -> argparse.Namespace:
-    """For benchmarks whose large inputs are kept from run to run."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("citance", type=Path, help="a release build")
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("--work", type=Path, default=Path("target/bench"))
-    args = parser.parse_args()
-    args.work.mkdir(parents=True, exist_ok=True)
-    return args
-
-
 def run(command: list[str | Path], environment: dict[str, str] | None = None) -> Run:
     """GNU time stands between, because a child's peak memory starts from that of its parent."""
     started = time.perf_counter()
@@ -97,6 +97,10 @@ def quoted(server: Any, place: tuple[Path, int, int]) -> tuple[dict[str, Any], f
     while "Still reading this work" in (hover := server.at("hover", *place)[0])["contents"]["value"]:
         pass
     return hover, time.perf_counter() - started
+
+
+def growth(one: Run, ten: Run) -> str:
+    return f"{ten.seconds / one.seconds:.1f} times the time, {ten.megabytes / one.megabytes:.1f} times the memory"
 
 
 def median(runs: list[Run]) -> Run:

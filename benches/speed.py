@@ -1,16 +1,21 @@
-"""Prints the table of docs/speed.md. It needs Linux, GNU time, a quiet machine, and `pip install badness`."""
+"""Prints the table of docs/speed.md. It needs Linux, GNU time, a quiet machine, and `pip install badness pypdfium2`."""
 
 import argparse
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import build
 import cgsum
 import commands
 import editing
 import hover
+import pdfs
+import ssn
 import unread
-from harness import Bench, Row
+import verdicts
+from harness import REPEATS, Bench, Row, growth, median, run
 
 
 def bibliography(bench: Bench) -> Iterator[Row]:
@@ -23,9 +28,20 @@ def bibliography(bench: Bench) -> Iterator[Row]:
     ]:
         reference = f"badness: {theirs[key]} {unit}, {theirs[key] / ours[key]:.1f} times as much"
         yield Row(f"80,000 entries: {name}", f"{ours[key]} {unit}", reference)
+    folder = bench.folder()
+    bench.module("big_bib").write_project(folder)
+    [file] = folder.glob("*.bib")
+    text, command = file.read_text(), [bench.citance, "cites", folder / "main.tex"]
+    runs = []
+    for copies in (1, 3):
+        file.write_text("".join(re.sub(r"(?m)^(@\w+\{)", rf"\1{'x' * copy}", text) for copy in range(copies)))
+        runs.append(median([run([*command], bench.home()) for _ in range(REPEATS)]))
+    yield Row("`cites` with 80,000 entries", str(runs[0]), f"Three times the entries: {growth(*runs)}")
 
 
 PARTS = {
+    "verdicts": verdicts.throughput,
+    "verdicts-check": verdicts.check,
     "bibliography": bibliography,
     "cgsum": cgsum.rows,
     "draft": commands.draft,
@@ -36,6 +52,9 @@ PARTS = {
     "check": commands.check,
     "scale": commands.scale,
     "memory": editing.memory,
+    "pdfs": pdfs.rows,
+    "ssn": ssn.rows,
+    "build": build.rows,
 }
 
 

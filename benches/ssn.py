@@ -1,23 +1,22 @@
-"""Times the import of SSN beside Python's reading of it, and then start-up and resolving with that store.
+"""SSN's import beside Python's reading of it, and searches of that store beside plain BM25 on the same index.
 
-The archives are made by the shared make_ssn.py: one of SSN's size, and two with no bodies, of that size and of ten
-times it. They are kept in the work folder, which needs about 6 GB.
+The archives are made by the shared make_ssn.py. With their stores they take about 5 GB.
 """
 
-import itertools
 import json
-import statistics
-import subprocess
+import random
+import re
+import sqlite3
 import sys
 import time
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from harness import arguments_with_work_folder, run
+from harness import KEPT, Bench, Row, Run, growth, milliseconds, run
 
 PAPERS = 140_799
-ENTRIES = 2000
-REPEATS = 15
+QUERIES = 100
 
 
 def read_in_python(archive: Path) -> float:
@@ -29,52 +28,36 @@ def read_in_python(archive: Path) -> float:
     return time.perf_counter() - started
 
 
-def write_manuscript(path: Path, titles: list[str]) -> None:
-    entries = (
-        f"@misc{{k{n}, title = {{{title.replace('{', '').replace('}', '')}}}}}\n" for n, title in enumerate(titles)
-    )
-    path.with_suffix(".bib").write_text("".join(entries))
-    citations = "".join(f"\\cite{{k{n}}}\n" for n in range(len(titles)))
-    path.write_text(
-        f"\\documentclass{{article}}\\begin{{document}}{citations}\\bibliography{{{path.stem}}}\\end{{document}}"
-    )
+def archive_of(bench: Bench, papers: int) -> Path:
+    archive = KEPT / f"ssn-{papers}.zip"
+    if not zipfile.is_zipfile(archive):
+        KEPT.mkdir(parents=True, exist_ok=True)
+        run([sys.executable, "-B", bench.shared / "bench" / "make_ssn.py", archive, str(papers)])
+    return archive
 
 
-def measure(citance: Path, archive: Path) -> None:
-    store = archive.with_suffix(".sqlite")
-    store.unlink(missing_ok=True)
-    seconds, memory = run([citance, "--graph", store, "graph", "import", archive])
-    baseline = float(subprocess.check_output([sys.executable, __file__, "--read", archive]))
-    with zipfile.ZipFile(archive) as files:
-        sample = itertools.islice(files.open("SSN/papers.SSN.jsonl"), 0, 20 * ENTRIES, 20)
-        titles = [json.loads(line)["title"] for line in sample]
-    times = []
-    for count in (1, ENTRIES):
-        manuscript = archive.with_name(f"cites{count}.tex")
-        write_manuscript(manuscript, titles[-count:])
-        times.append(
-            statistics.median(run([citance, "--graph", store, "cites", manuscript])[0] for _ in range(REPEATS))
-        )
-    listed = json.loads(subprocess.check_output([citance, "--graph", store, "cites", manuscript, "--format=json"]))
-    resolved = sum(citation["paper"] is not None for citation in listed["citations"])
-    print(
-        f"{archive.stem}: import {seconds:.1f} s ({seconds / baseline:.2f} of Python's {baseline:.1f} s), "
-        f"{memory:.0f} MB, store {store.stat().st_size / 1e6:.0f} MB; start-up {1000 * times[0]:.1f} ms; "
-        f"{1000 * (times[1] - times[0]) / (ENTRIES - 1):.3f} ms an entry ({resolved} of {ENTRIES} resolved)",
-        flush=True,
-    )
+def plain_search(store: Path, query: str) -> float:
+    expression = " OR ".join(f'"{word}"' for word in re.findall(r"[a-z]+", query.lower()))
+    connection, started = sqlite3.connect(store), time.perf_counter()
+    connection.execute("SELECT rowid FROM heads(?) ORDER BY rank LIMIT 10", [expression]).fetchall()
+    return time.perf_counter() - started
 
 
-def main() -> None:
-    if sys.argv[1:2] == ["--read"]:
-        return print(read_in_python(Path(sys.argv[2])))
-    args = arguments_with_work_folder(__doc__)
-    for name, papers, body in [("full", PAPERS, 200), ("bare", PAPERS, 0), ("bare-tenfold", 10 * PAPERS, 0)]:
-        archive = args.work / f"{name}.zip"
-        if not zipfile.is_zipfile(archive):
-            run([sys.executable, "-B", args.shared / "bench" / "make_ssn.py", archive, str(papers), str(body)])
-        measure(args.citance, archive)
+def rows(bench: Bench) -> Iterator[Row]:
+    def imported(papers: int) -> tuple[Run, Path]:
+        store = bench.folder() / "store"
+        return run([bench.citance, "--graph", store, "graph", "import", archive_of(bench, papers)], bench.home()), store
 
+    (tenth, _), (whole, store) = imported(PAPERS // 10), imported(PAPERS)
+    ours, python = f"{whole}; a store of {store.stat().st_size / 1e9:.1f} GB", read_in_python(archive_of(bench, PAPERS))
+    reference = f"Python's unzip and parse: {python:.1f} s. Against a tenth: {growth(tenth, whole)}"
+    yield Row("SSN's import, with its index", ours, reference)
 
-if __name__ == "__main__":
-    main()
+    citances = random.Random(13).sample([row["text"] for row in bench.records("clscisumm/weak")], QUERIES)
+    words = [" ".join(re.findall(r"\b[a-z]{5,}\b", citance)[:3]) or citance for citance in citances]
+    home = bench.home()
+    for name, queries in ("three words", words), ("a sentence", citances):
+        times = [run([bench.citance, "--graph", store, "search", "--", query], home).seconds for query in queries]
+        theirs = [plain_search(store, query) for query in queries]
+        ours, reference = (f"{milliseconds(it)}, 95th percentile {milliseconds(it, 95)}" for it in (times, theirs))
+        yield Row(f"`search` of that store for {name}", ours, f"One BM25 query in Python's SQLite: {reference}")
