@@ -84,13 +84,19 @@ export class Editor {
     return this.pick(`>${title}`, title);
   }
 
-  /** Answers a dialog that asks for a file. */
+  /** Answers a dialog that asks for a file, or for a folder if the name ends in a slash. */
   async choose(name) {
     const input = this.page.locator(".quick-input-box input");
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: ".." }).first().waitFor();
-    await input.fill(join(this.project, name));
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: "markdown" }).waitFor();
+    await input.fill(resolve(this.project, name));
+    const sibling = this.page.locator(".quick-input-list .monaco-list-row", { hasText: "markdown" });
+    await sibling.waitFor();
     await input.press("Enter");
+    if (name.endsWith("/")) {
+      // The first Enter only goes into a folder.
+      await sibling.waitFor({ state: "detached" });
+      await input.press("Enter");
+    }
   }
 
   /** The first place where an editor shows these words. */

@@ -193,7 +193,7 @@ Vale [@tides] found that a saturated mat dries within days.\n`;
   await editor.pick(join(editor.project, "draft.md"), "draft.md");
   await status("0/3 citations have text");
   await find(".statusbar-item", "Point Citance at your PDFs").click();
-  await editor.choose("shelf");
+  await editor.choose("shelf/");
   await status("2/3 citations have text");
   await editor.command("Citance: Works Without Text");
   await find(".quick-input-list .monaco-list-row", /Tidal Power.*cited once.*https:/).waitFor();
