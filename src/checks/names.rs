@@ -37,6 +37,10 @@ const NICKNAMES: [&str; 22] = [
 
 /// Whether some part of the family name is some part of the full name.
 pub fn is_name_of(family: &str, full_name: &str) -> bool {
+    // Nearly always it is written the same, and that is seen at each keystroke.
+    if full_name.strip_suffix(family).is_some_and(|given| given.ends_with(' ')) {
+        return true;
+    }
     let (parts, letters) = (spelling(full_name), fold_unspaced(full_name));
     let is_in_it = |part: &str| {
         parts.split(' ').any(|own| own == part || strsim::jaro(own, part) >= SAME_FAMILY_NAME)

@@ -145,6 +145,13 @@ impl Store {
         })
     }
 
+    /// Does many reads under one lock of the file, which takes longer than a small query. Nothing may write meanwhile.
+    pub fn reading<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.with(|connection| Ok(connection.execute_batch("BEGIN")?))?;
+        let outcome = work();
+        self.with(|connection| Ok(connection.execute_batch("COMMIT")?)).and(outcome)
+    }
+
     fn change<T>(&self, work: impl FnOnce(&Connection, &mut Indexing) -> Result<T>) -> Result<T> {
         let outcome = self.with(|connection| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;

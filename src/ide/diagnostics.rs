@@ -10,7 +10,7 @@ use super::snapshot::Snapshot;
 use crate::checks::{self, Finding, Rule};
 use crate::manuscript::Syntax;
 use crate::text::Problem;
-use crate::workspace::{Analysis, Dependencies, File, Workspace};
+use crate::workspace::{Analysis, Dependencies, File};
 
 pub struct Diagnosis {
     pub findings: Vec<Finding>,
@@ -37,10 +37,9 @@ pub fn diagnose<'a>(snapshot: &Snapshot, files: impl Iterator<Item = &'a File>, 
             analyses.extend(outcome.analysis);
         }
     }
-    let reviewed = analyses.iter().map(|analysis| (Arc::clone(analysis), snapshot.reviews(analysis)));
-    let mut findings = Analysis::merged_findings(&reviewed.collect_vec());
+    let mut findings = findings_of(&analyses, snapshot);
     findings.retain(|finding| finding.rule != Rule::UnusedEntry || with_unused);
-    drop_used_elsewhere(&mut findings, &analyses, workspace);
+    drop_used_elsewhere(&mut findings, &analyses, snapshot);
     findings.extend(loose.iter().flat_map(checks::run_on_library));
     let problems = analyses.iter().filter_map(|analysis| analysis.config.problem.as_ref());
     let snapshots = analyses.iter().flat_map(|analysis| &analysis.config.library.snapshots);
@@ -53,8 +52,13 @@ pub fn diagnose<'a>(snapshot: &Snapshot, files: impl Iterator<Item = &'a File>, 
     }
 }
 
+fn findings_of(analyses: &[Arc<Analysis>], snapshot: &Snapshot) -> Vec<Finding> {
+    Analysis::merged_findings(&analyses.iter().map(|it| (Arc::clone(it), snapshot.reviews(it))).collect_vec())
+}
+
 /// A hint must not invite the author to delete an entry that a document which is not open cites.
-fn drop_used_elsewhere(findings: &mut Vec<Finding>, open: &[Arc<Analysis>], workspace: &Workspace) {
+fn drop_used_elsewhere(findings: &mut Vec<Finding>, open: &[Arc<Analysis>], snapshot: &Snapshot) {
+    let workspace = &snapshot.workspace;
     let unused = findings.iter().filter(|finding| finding.rule == Rule::UnusedEntry);
     let users = |path| Some(workspace.other_users(path, open.iter().find(|analysis| analysis.manuscript.uses(path))?));
     let others = unused.map(|finding| finding.span.path()).unique().filter_map(users).flatten();
@@ -62,7 +66,7 @@ fn drop_used_elsewhere(findings: &mut Vec<Finding>, open: &[Arc<Analysis>], work
     if all.len() == open.len() {
         return;
     }
-    let still = Analysis::merged_findings(&all.into_iter().map(|analysis| (analysis, Arc::default())).collect_vec());
+    let still = findings_of(&all, snapshot);
     let still: HashSet<_> =
         still.iter().filter(|finding| finding.rule == Rule::UnusedEntry).map(|finding| finding.span.place()).collect();
     findings.retain(|finding| finding.rule != Rule::UnusedEntry || still.contains(&finding.span.place()));

@@ -27,7 +27,7 @@ pub struct QuotePlaces {
 pub fn cited_work(snapshot: &Snapshot, key: &Key) -> Result<Option<CitedWork>> {
     let Snapshot { engine, demand, .. } = snapshot;
     key.analysis.config.require_valid()?;
-    Ok(engine.catalogue(&key.analysis, demand).work(&key.analysis.bibliography, &key.name))
+    Ok(engine.library.work(&key.analysis.config.library, &key.analysis.bibliography, &key.name, demand))
 }
 
 /// `None` if there is no text. While the verdict is pending, the quotes are those of a quicker look.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 
@@ -49,6 +49,8 @@ impl Snapshot {
     }
 
     pub fn reviews(&self, analysis: &Analysis) -> Arc<Reviews> {
-        self.reviews.get(analysis.manuscript.root.path()).cloned().unwrap_or_default()
+        // Findings are kept by the address of their reviews.
+        static NONE: LazyLock<Arc<Reviews>> = LazyLock::new(Arc::default);
+        Arc::clone(self.reviews.get(analysis.manuscript.root.path()).unwrap_or(&NONE))
     }
 }

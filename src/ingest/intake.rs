@@ -66,21 +66,24 @@ impl Intake {
 
     /// Turns the reference lists into edges. This comes last, so that papers added together can cite each other.
     pub fn finish(self) -> Result<()> {
-        for (id, references) in self.unlinked.into_iter().filter(|(_, references)| !references.is_empty()) {
-            let known = self.graph.paper(&id)?.map(|paper| paper.references).unwrap_or_default();
-            let mut links = Paper { id, references: known, ..Paper::default() };
-            for Reference { text, contexts } in references {
-                let Some(cited) = self.graph.resolve_reference(&text)?.filter(|cited| *cited != links.id) else {
-                    continue;
-                };
-                if !contexts.is_empty() {
-                    links.contexts.entry(cited.clone()).or_default().extend(contexts);
-                }
-                links.references.push(cited);
-            }
-            links.contexts.values_mut().for_each(|sentences| *sentences = sentences.drain(..).unique().collect());
+        for (id, references) in self.unlinked.iter().filter(|(_, references)| !references.is_empty()) {
+            let links = self.store.reading(|| self.links(id, references))?;
             self.store.add([links.record().try_into()?])?;
         }
         Ok(())
+    }
+
+    fn links(&self, id: &PaperId, references: &[Reference]) -> Result<Paper> {
+        let known = self.graph.paper(id)?.map(|paper| paper.references).unwrap_or_default();
+        let mut links = Paper { id: id.clone(), references: known, ..Paper::default() };
+        for Reference { text, contexts } in references {
+            let Some(cited) = self.graph.resolve_reference(text)?.filter(|cited| cited != id) else { continue };
+            if !contexts.is_empty() {
+                links.contexts.entry(cited.clone()).or_default().extend_from_slice(contexts);
+            }
+            links.references.push(cited);
+        }
+        links.contexts.values_mut().for_each(|sentences| *sentences = sentences.drain(..).unique().collect());
+        Ok(links)
     }
 }

@@ -12,6 +12,7 @@ mod holdings;
 mod locations;
 mod pdfs;
 mod printed;
+mod recent;
 mod released;
 mod snapshots;
 mod survey;
@@ -28,9 +29,12 @@ pub use graphs::Graphs;
 pub use holdings::Holdings;
 pub use locations::is_zotero;
 pub use pdfs::Pdfs;
+use recent::RecentWorks;
 use survey::Surveyor;
 pub use text::{Basis, Passage, Text};
 
+use crate::bibliography::Bibliography;
+use crate::graph::Work;
 use crate::jobs::{Cache, Demand, Digest};
 
 const MB: u64 = 1 << 20;
@@ -41,6 +45,7 @@ pub struct Library {
     pub copies: Copies,
     /// What the services have answered.
     pub replies: Cache,
+    recent: RecentWorks,
 }
 
 impl Library {
@@ -51,6 +56,7 @@ impl Library {
             pdfs: Pdfs::new(Surveyor::new(settings, cache("titles", 400 * MB)), cache("pdfs", 500 * MB)),
             copies: Copies(cache("papers", 100 * MB)),
             replies: cache("replies", 500 * MB),
+            recent: RecentWorks::default(),
         }
     }
 
@@ -61,5 +67,19 @@ impl Library {
 
     pub fn catalogue(&self, settings: &Settings, demand: &Demand) -> Catalogue {
         Catalogue::open(&self.graphs, &self.pdfs, settings, demand)
+    }
+
+    /// As `Catalogue::work`, for one key on its own. The graphs are opened only if something has changed.
+    pub fn work(
+        &self,
+        settings: &Settings,
+        bibliography: &Bibliography,
+        key: &str,
+        demand: &Demand,
+    ) -> Option<CitedWork> {
+        let found = bibliography.find(key)?;
+        let version = Digest::of(&(self.version(settings), version_of(bibliography, found), settings.pin(key, found)));
+        let described = Work::of_entry(&bibliography.read(found));
+        self.recent.get((version, described), || self.catalogue(settings, demand).work(bibliography, key))
     }
 }

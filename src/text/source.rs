@@ -11,12 +11,17 @@ use ropey::Rope;
 use super::charset::Charset;
 use super::derived::Derived;
 
+/// Columns up to this one are counted. For those beyond it a rope is made, which is a second copy of the text.
+const COUNTED_COLUMNS: usize = 4096;
+
 /// One version of a file. It never changes: an edit makes a new one.
+#[derive(Default)]
 pub struct Source {
     path: PathBuf,
     text: String,
     charset: Charset,
     rope: OnceLock<Rope>,
+    line_starts: OnceLock<Vec<usize>>,
     derived: Derived,
 }
 
@@ -38,13 +43,7 @@ pub struct Position {
 
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self {
-            path: path.into(),
-            text: text.into(),
-            charset: Charset::default(),
-            rope: OnceLock::new(),
-            derived: Derived::default(),
-        })
+        Arc::new(Self { path: path.into(), text: text.into(), ..Self::default() })
     }
 
     /// Reads a file in whichever of the usual encodings it was saved.
@@ -54,7 +53,7 @@ impl Source {
         ensure!(metadata.len() <= max_bytes, "it is over the limit of {} MB", max_bytes >> 20);
         let (text, charset) = Charset::decode(std::fs::read(path)?);
         ensure!(!text.bytes().take(2).any(|byte| byte == 0), "its encoding is not known; save it as UTF-8");
-        Ok(Arc::new(Self { path: path.into(), text, charset, rope: OnceLock::new(), derived: Derived::default() }))
+        Ok(Arc::new(Self { path: path.into(), text, charset, ..Self::default() }))
     }
 
     /// A text as this file would have it on disk.
@@ -119,23 +118,18 @@ impl Source {
             rope.remove(start.min(end)..start.max(end));
             rope.insert(start.min(end), &text);
         }
-        Arc::new(Self {
-            path: self.path.clone(),
-            text: rope.to_string(),
-            charset: Charset::default(),
-            rope: rope.into(),
-            derived: Derived::default(),
-        })
+        Arc::new(Self { path: self.path.clone(), text: rope.to_string(), rope: rope.into(), ..Self::default() })
     }
 
     pub fn position(&self, offset: usize, encoding: Encoding) -> Position {
-        let rope = self.rope();
-        let line = rope.byte_to_line(offset);
-        let (start, at) = (rope.line_to_char(line), rope.byte_to_char(offset));
-        let column = match encoding {
-            Encoding::Utf8 => offset - rope.line_to_byte(line),
-            Encoding::Utf16 => rope.char_to_utf16_cu(at) - rope.char_to_utf16_cu(start),
-            Encoding::Chars => at - start,
+        let line = self.line_starts().partition_point(|&start| start <= offset) - 1;
+        let before = self.line_starts()[line]..self.text.floor_char_boundary(offset);
+        let column = match (encoding, before.len() <= COUNTED_COLUMNS) {
+            (Encoding::Utf8, _) => before.len(),
+            (Encoding::Utf16, true) => self.text[before].encode_utf16().count(),
+            (Encoding::Chars, true) => self.text[before].chars().count(),
+            (Encoding::Utf16, false) => self.rope().byte_slice(before).len_utf16_cu(),
+            (Encoding::Chars, false) => self.rope().byte_slice(before).len_chars(),
         };
         Position { line, column }
     }
@@ -143,6 +137,14 @@ impl Source {
     /// The byte offset of a position.
     pub fn offset(&self, position: Position, encoding: Encoding) -> usize {
         self.rope().char_to_byte(character_at(self.rope(), position, encoding))
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|end| end + 1)).collect()
+        })
     }
 
     fn rope(&self) -> &Rope {
@@ -243,6 +245,13 @@ mod tests {
             assert_eq!(source.position(key, encoding), Position { line: 1, column });
             assert_eq!(source.offset(Position { line: 1, column }, encoding), key);
         }
+    }
+
+    #[test]
+    fn a_long_line_has_the_same_columns() {
+        let source = Source::new("a", format!("\n{}key", "𝛼".repeat(COUNTED_COLUMNS)));
+        let column = |encoding| source.position(source.text().find("key").unwrap(), encoding).column / COUNTED_COLUMNS;
+        assert_eq!([Encoding::Utf8, Encoding::Utf16, Encoding::Chars].map(column), [4, 2, 1]);
     }
 
     #[test]

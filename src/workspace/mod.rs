@@ -48,8 +48,8 @@ pub struct Workspace {
     pub texts: Texts,
     /// Every clone can use them, since each is checked against its inputs first.
     analyses: Arc<Analyses>,
-    /// The roots of the manuscripts that use each bibliography.
-    users: Arc<Recent<PathBuf, Vec<File>>>,
+    /// The manuscripts that use each bibliography, but for the one with this root.
+    other_users: Arc<Recent<[PathBuf; 2], Vec<Arc<Analysis>>>>,
 }
 
 impl Workspace {
@@ -99,11 +99,12 @@ impl Workspace {
         Analysis::distinct(all.filter(|analysis| analysis.manuscript.uses(path)))
     }
 
-    /// The `users` besides the known one, for each keystroke: the search for them may be seconds old.
+    /// The `users` besides the known one, for each keystroke: they may be seconds old.
     pub fn other_users(&self, path: &Path, known: &Arc<Analysis>) -> Vec<Arc<Analysis>> {
-        let roots = || self.users(path, known, &[]).iter().map(|user| File::at(user.manuscript.root.path())).collect();
-        let roots = self.users.get(path.to_owned(), roots).into_iter();
-        self.analyse_each(roots.filter(|root| root.path != known.manuscript.root.path()))
+        let root = known.manuscript.root.path();
+        let others =
+            || self.users(path, known, &[]).into_iter().filter(|it| it.manuscript.root.path() != root).collect();
+        self.other_users.get([path.into(), root.into()], others)
     }
 
     /// The manuscripts of those files that have one and can be read.

@@ -57,14 +57,17 @@ fn may_be_by(entry: &Entry, name: &str, is_first: bool) -> bool {
     let Some(first) = entry.authors.first() else { return true };
     let in_full = |author: &Name| format!("{} {}", author.given, author.family);
     let has_it = |author: &Name| is_name_of(name, &in_full(author));
-    let is_later = if is_first { entry.authors.last().is_some_and(has_it) } else { entry.authors.iter().any(has_it) };
+    let is_later =
+        || if is_first { entry.authors.last().is_some_and(has_it) } else { entry.authors.iter().any(has_it) };
     // A program or a data set has its name in the title, and a chapter can be known by its book's editors.
-    let is_elsewhere = [entry.title.as_str(), entry.field("editor").unwrap_or_default()]
-        .iter()
-        .any(|text| fold(text).split(' ').contains(fold(name).as_str()));
+    let is_elsewhere = || {
+        [entry.title.as_str(), entry.field("editor").unwrap_or_default()]
+            .iter()
+            .any(|text| fold(text).split(' ').contains(fold(name).as_str()))
+    };
     has_it(first)
-        || is_later
-        || is_elsewhere
+        || is_later()
+        || is_elsewhere()
         || (entry.has_more_authors && !is_first)
         || !entry.has("author")
         || first.given.is_empty()

@@ -30,7 +30,7 @@ fn points_away(text: &str) -> bool {
         | ^\w+(?:\s\w+){{0,3}}:\s(?-i:[A-Z]) | [§⟨•] | https?: | \bwww\.
         | \bas\sfollows\b | \bthe\sfollowing\b | \bin\swhat\sfollows\b | \bin\sthe\ssequel\b | ^(?:below|above)\b | \b(?:above|below)\s?[,.)]
         | \b(?:the|described|discussed|mentioned|shown|given|see|noted|defined|listed|outlined|presented)\s(?:above|below|earlier|later)\b
-        | \b(?:of|in|from|to|by|see)\s\(\d{{1,2}}\)"
+        | \b(?:figs?|sec|eqn?|tab)\.$ | \b(?:of|in|from|to|by|see)\s\(\d{{1,2}}\)"
     ))
     .is_match(text)
 }
@@ -97,7 +97,7 @@ pub fn subject_taken_as_known(text: &str) -> Option<&str> {
 
 /// Whether a "this", "these" or "such" has nothing in its own sentence to stand for.
 fn has_open_demonstrative(text: &str) -> bool {
-    let harmless = regex!(&format!(r"(?i)^(?:this (?:\S+ ){{0,3}}?{WORK}\b|such (?:as|that)\b|this is the first\b)"));
+    let harmless = regex!(&format!(r"(?i)^(?:this (?:\S+ ){{0,3}}?{WORK}\b|such (?:as|that)\b)"));
     let whole_clause = regex!(r"^(?:\S+ ){7,}\S*(?:[;:]|, (?:and|but|yet)) ");
     regex!(r"(?i)\b(?:this|these|such)\b").find_iter(text).any(|found| {
         let (before, phrase) = text.split_at(found.start());
@@ -118,6 +118,7 @@ mod tests {
         for text in [
             "Table 3 has the rates.",
             "The rates are in ⟨ref⟩.",
+            "The rates are in Fig.",
             "We proceed as follows.",
             "Vale et al. agree.",
             "Vale and colleagues agree.",

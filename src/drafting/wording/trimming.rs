@@ -4,7 +4,6 @@
 
 use regex::Regex;
 
-use super::stance::WORK;
 use crate::text::{capitalise, regex};
 
 /// "Table 2", "Figs. 1B and S3", "⟨ref⟩".
@@ -25,7 +24,7 @@ pub struct Trimmed {
 
 impl Trimmed {
     pub fn of(sentence: &str) -> Self {
-        let whole = in_the_present(&without(sentence, &[aside(), bullet(), sequence(), signpost()]));
+        let whole = in_the_present(&without(sentence, &[aside(), examples(), bullet(), sequence(), signpost()]));
         let is_of_time = regex!(r"(?i)^thus far").is_match(&whole);
         let links = [link(), inner_link(), motive()];
         if is_of_time || !links.iter().any(|link| link.is_match(&whole)) {
@@ -33,12 +32,6 @@ impl Trimmed {
         }
         Self { alone: without(&without(&whole, &links), &[signpost()]), linked: Some(whole) }
     }
-}
-
-/// The sentence without an opening "In this paper,", which a draft needs only once.
-pub fn without_frame(sentence: &str) -> Option<String> {
-    let frame = regex!(&format!(r"(?i)^(?:here|in (?:this|our|the (?:present|current)) {WORK})(?:, | (we |I ))"));
-    frame.is_match(sentence).then(|| without(sentence, &[frame]))
 }
 
 /// A conclusion's "We have presented" as an abstract's "We present", unless another verb depends on that tense.
@@ -56,7 +49,7 @@ fn in_the_present(sentence: &str) -> String {
 }
 
 /// Deletes what each pattern matches, but for its groups. The rest opens with a capital if the sentence did.
-fn without(sentence: &str, patterns: &[&Regex]) -> String {
+pub(super) fn without(sentence: &str, patterns: &[&Regex]) -> String {
     let rest = patterns.iter().fold(sentence.to_owned(), |rest, pattern| pattern.replace_all(&rest, "$1$2$3").into());
     // "mRNA" and "p53" keep their case.
     let needs_capital = regex!(r"^(?:a|\p{Ll}{2,})\b").is_match(&rest) && !sentence.starts_with(char::is_lowercase);
@@ -70,6 +63,13 @@ fn aside() -> &'static Regex {
               | ,?\sas\s(?:shown|seen|described|discussed|illustrated)\sin\s{LABEL} (\.$)
               | (\bresult),\s{LABEL}, | (\p{{Ll}}\.)\s\d\.$"
     ))
+}
+
+/// A bracket that gives examples, with no bracket inside it.
+fn examples() -> &'static Regex {
+    regex!(
+        r"(?x) [\s~]+ \( (?:\\\w+\{|[*_])? (?:e\.g|\\eg|for\sexample|for\sinstance|such\sas)\b (?:[^()$]|\$[^$()]*\$)* \)"
+    )
 }
 
 /// What opens an item of a list.
@@ -140,6 +140,8 @@ mod tests {
             ("To address this issue, we dry moss, as shown in Fig. 2.", "We dry moss."),
             ("Our contributions are as follows: • We dry moss. 2.", "We dry moss."),
             ("Our main result, Theorem 2, is tight.", "Our main result is tight."),
+            ("Plants (e.g., moss) dry.", "Plants dry."),
+            (r"Rates~(\emph{e.g.} $r_1$) vary.", "Rates vary."),
             ("We have presented a valve.", "We present a valve."),
             ("Moss can, however, dry.", "Moss can dry."),
             ("In summer, however, moss dries.", "In summer, moss dries."),
@@ -148,7 +150,6 @@ mod tests {
             assert_eq!(Trimmed::of(sentence).alone, alone);
         }
         assert_eq!(Trimmed::of("However, it lives (Table 1).").linked.unwrap(), "However, it lives.");
-        assert_eq!(without_frame("In this work we dry moss.").unwrap(), "We dry moss.");
     }
 
     #[test]
@@ -159,6 +160,7 @@ mod tests {
             "Table 2 suggests that moss dries.",
             "Moss dries faster (not significant; Table 2).",
             "Perhaps, moss dries.",
+            "Rates (e.g. those in $[0, 1)$) vary.",
             "We have presented a valve and shown its use.",
             "In earlier work we proposed a valve.",
             "With these settings, we dry moss.",

@@ -2,9 +2,11 @@
 //!
 //! The reader knows which text TeX would set, but not how the source nests. An edit must respect that nesting.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 use tree_sitter::{Node, Parser, Tree};
 
 use super::lexer::{Kind, Lexer};
@@ -48,12 +50,21 @@ pub fn slot(manuscript: &Manuscript) -> Slot {
     slot
 }
 
+/// The trees of one version of a file, by how much of it they are of.
+#[derive(Default)]
+struct Trees(Mutex<HashMap<usize, Option<Tree>>>);
+
 /// The tree of the file up to a little past the span. A thesis in one file is too long to parse at each keystroke.
 fn parse(span: &Span) -> Option<Tree> {
     const REACH: usize = 20_000;
-    let (mut parser, text) = (Parser::new(), span.source.text());
-    parser.set_language(&codebook_tree_sitter_latex::LANGUAGE.into()).ok()?;
-    parser.parse(&text[..text.floor_char_boundary(span.range.end + REACH)], None)
+    let (trees, text) = (span.source.derived(Trees::default), span.source.text());
+    let end = text.floor_char_boundary(span.range.end + REACH);
+    let parse = || {
+        let mut parser = Parser::new();
+        parser.set_language(&codebook_tree_sitter_latex::LANGUAGE.into()).ok()?;
+        parser.parse(&text[..end], None)
+    };
+    trees.0.lock().entry(end).or_insert_with(parse).clone()
 }
 
 /// The environment or the command's group that `opening` opens: all of it, and its body.

@@ -1,6 +1,8 @@
 //! The citing commands of natbib, biblatex and its styles, and of the other packages for references.
 
-use itertools::Itertools;
+use std::sync::LazyLock;
+
+use fnv::FnvHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Citing {
@@ -34,6 +36,18 @@ const WORDS: &str = "citet citealt citeauthor citefullauthor citeyear citetalias
 const MULTIPLE: &str = "cites parencites footcites footcitetexts smartcites supercites autocites textcites \
     gentextcites nptextcites posscites headlesscites headlessfullcites surnamecites idemcites foottextcites shortformcites";
 
+#[derive(Clone, Copy, PartialEq)]
+enum Listed {
+    Mark,
+    Words,
+    Multiple,
+}
+
+static LISTED: LazyLock<FnvHashMap<&str, Listed>> = LazyLock::new(|| {
+    let lists = [(MARKS, Listed::Mark), (WORDS, Listed::Words), (MULTIPLE, Listed::Multiple)];
+    lists.into_iter().flat_map(|(names, list)| names.split_whitespace().map(move |name| (name, list))).collect()
+});
+
 impl Citing {
     pub const PLAIN: Self = Self { before: "oo", after: "", groups: 1, prints: Prints::Mark };
     pub const SILENT: Self = Self { prints: Prints::Nothing, ..Self::PLAIN };
@@ -47,8 +61,8 @@ impl Citing {
         let (first, rest) = name.split_at_checked(1)?;
         let name = first.to_lowercase() + rest;
         let name = name.as_str();
-        let is_in = |list: &str| list.split_whitespace().contains(name);
-        let prints = if is_in(WORDS) || matches!(name, "textcites" | "tvolcite" | "tvolcites") {
+        let listed = LISTED.get(name);
+        let prints = if listed == Some(&Listed::Words) || matches!(name, "textcites" | "tvolcite" | "tvolcites") {
             Prints::Words
         } else {
             Prints::Mark
@@ -59,8 +73,8 @@ impl Citing {
             .is_some_and(|style| ["", "p", "f", "ft", "s", "t", "a"].contains(&style));
         let plain = Self { prints, ..Self::PLAIN };
         Some(match name {
-            _ if is_in(MARKS) || is_in(WORDS) => plain,
-            _ if is_in(MULTIPLE) => Self { groups: usize::MAX, ..plain },
+            _ if listed == Some(&Listed::Multiple) => Self { groups: usize::MAX, ..plain },
+            _ if listed.is_some() => plain,
             _ if volume => Self { before: "omo", groups: if name.ends_with('s') { usize::MAX } else { 1 }, ..plain },
             "nocite" | "nocitemeta" | "masknocite" | "othercites" | "bstctlcite" => {
                 Self { prints: Prints::Nothing, ..plain }
