@@ -21,9 +21,10 @@ const CLOSING: f32 = 0.75;
 pub struct Candidate {
     /// Its number in the document.
     pub sentence: usize,
-    /// Plain and trimmed.
-    pub text: String,
+    pub plain: Trimmed,
     pub markup: Trimmed,
+    /// It lacks a remark or a clause, which the next sentence may refer to.
+    pub is_clipped: bool,
     pub words: usize,
     pub score: f32,
     pub grams: Vec<Gram>,
@@ -76,8 +77,20 @@ impl<'a> Reading<'a> {
         let (plain, markup) = (Trimmed::of(&sentence.text), Trimmed::of(source));
         // Markup can hide from a deletion what the plain text lost.
         let agree = !markup.alone.contains('⟨') && (plain.alone == sentence.text) == (markup.alone == *source);
-        let (text, words) = (plain.alone, markup.alone.split(' ').count());
-        if !agree || !WORDS.contains(&words) || !stands_alone(&text) {
+        self.written_as(number, plain, markup).filter(|_| agree)
+    }
+
+    /// The same without what only adds to it, if there is any such and it then still does the same job.
+    pub fn clipped(&self, whole: &Candidate) -> Option<Candidate> {
+        let clipped = self.written_as(whole.sentence, whole.plain.clipped()?, whole.markup.clipped()?)?;
+        (clipped.role == whole.role && clipped.stance == whole.stance)
+            .then_some(Candidate { is_clipped: true, ..clipped })
+    }
+
+    fn written_as(&self, number: usize, plain: Trimmed, markup: Trimmed) -> Option<Candidate> {
+        let sentence = &self.document.sentences[number].written;
+        let (text, words) = (plain.alone.clone(), markup.alone.split(' ').count());
+        if !WORDS.contains(&words) || !stands_alone(&text) {
             return None;
         }
         let stance = Stance::of(&text);
@@ -104,8 +117,9 @@ impl<'a> Reading<'a> {
             names: self.glossary.names_in(&text),
             presumes: subject_taken_as_known(&text).into_iter().flat_map(topics).collect(),
             topics: topics(&text).collect(),
+            plain,
             markup,
-            text,
+            is_clipped: false,
         })
     }
 

@@ -10,9 +10,9 @@ use super::plan::Plan;
 use crate::graph::Neighbourhood;
 
 /// How many plans CGSum chooses among.
-const FINALISTS: usize = 12;
+const FINALISTS: usize = 4;
 /// The points of worth for each unit of CGSum's mean log-probability.
-const FLUENCY: f32 = 8.0;
+const FLUENCY: f32 = 3.0;
 
 pub fn choose<'p, 'a>(
     model: &CgSum,
@@ -26,8 +26,9 @@ pub fn choose<'p, 'a>(
     let tokens = |text: &str| model.tokeniser.tokens(text);
     let source = source(needed, shortlist, model.config.max_enc_steps, tokens);
     let decoder = model.read(&Input::new(source, neighbourhood, model.tokeniser))?;
-    let ids =
-        |plan: &Plan| plan.lines.said().flat_map(|said| tokens(&said.text)).map(|word| decoder.id(&word)).collect();
+    let ids = |plan: &Plan| {
+        plan.lines.said().flat_map(|said| tokens(&said.plain.alone)).map(|word| decoder.id(&word)).collect()
+    };
     let likelihoods = likelihoods(&decoder, &finalists.iter().map(ids).collect_vec(), proceed)?;
     let worth = |at: usize| finalists[at].worth() + FLUENCY * likelihoods[at];
     Ok(&finalists[(0..finalists.len()).min_by(|&a, &b| worth(b).total_cmp(&worth(a))).unwrap_or(0)])
@@ -44,7 +45,7 @@ pub fn source<'a>(
     let others = shortlist.iter().sorted_by(|a, b| b.score.total_cmp(&a.score)).map(|candidate| (candidate, false));
     let (mut read, mut used) = (Vec::new(), 0);
     for (candidate, is_needed) in needed.chain(others).unique_by(|(candidate, _)| candidate.sentence) {
-        let tokens = tokens(&candidate.text);
+        let tokens = tokens(&candidate.plain.alone);
         if is_needed || used + tokens.len() <= limit {
             used += tokens.len();
             read.push((candidate.sentence, tokens));

@@ -21,7 +21,7 @@ impl<'a> Lines<'a> {
 
     /// Whether the sentence comes after the last of these in the manuscript too.
     pub fn leads_to(&self, next: &Candidate) -> bool {
-        self.0.last().is_some_and(|last| next.sentence == last.candidate.sentence + 1)
+        self.0.last().is_some_and(|last| next.sentence == last.candidate.sentence + 1 && !last.candidate.is_clipped)
     }
 
     /// The frame that the sentence gets, if it turns from these lines to the work with no link of its own.

@@ -87,14 +87,14 @@ impl<'a> Plan<'a> {
         };
         let others = shortlist.iter().filter(|other| other.role == self.lines.0[line].candidate.role && is_new(other));
         let ranked = others.sorted_by(|a, b| b.score.total_cmp(&a.score));
+        let ranked = ranked.unique_by(|other| other.sentence);
         ranked.filter_map(|other| before.with(other, |_| 0.0, reading)?.lines.0.pop()).take(ALTERNATIVES).collect()
     }
 
     /// Its lines as they are printed.
     pub fn in_plain_text(&self, reading: &Reading) -> Vec<String> {
         let plain = |(at, line): (usize, &Line)| {
-            let trimmed = Trimmed::of(&reading.document.sentences[line.candidate.sentence].written.text);
-            written(&Lines(self.lines.0[..at].to_vec()), line.candidate, &trimmed, reading.glossary)
+            written(&Lines(self.lines.0[..at].to_vec()), line.candidate, &line.candidate.plain, reading.glossary)
         };
         self.lines.0.iter().enumerate().map(plain).collect()
     }

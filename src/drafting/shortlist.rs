@@ -24,6 +24,8 @@ const NEAR: usize = 3;
 const CHAPTER_ENDING: f32 = 0.15;
 
 /// The best sentences, up to about so many words, each with the sentences that it leans on.
+///
+/// One that can be clipped is listed both ways.
 pub fn shortlist(reading: &Reading, words: usize) -> Vec<Candidate> {
     let (mut listed, mut used, mut needs) = (BTreeMap::new(), 0, NEEDS.map(|_| OF_EACH_NEED));
     let score = |number: &usize| reading.forecast.score(*number);
@@ -40,7 +42,8 @@ pub fn shortlist(reading: &Reading, words: usize) -> Vec<Candidate> {
             used += if listed.insert(link.sentence, link).is_none() { words } else { 0 };
         }
     }
-    in_order(listed.into_values().collect())
+    let with_clipped = |whole| [reading.clipped(&whole), Some(whole)].into_iter().rev().flatten();
+    in_order(listed.into_values().collect()).into_iter().flat_map(with_clipped).collect()
 }
 
 /// The numbers of the sentences whose places let them speak for the whole.

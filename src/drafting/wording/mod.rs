@@ -1,6 +1,7 @@
 //! What English says about a sentence that is taken out of its place.
 
 mod acronyms;
+mod clipping;
 mod frame;
 mod glossary;
 mod joining;

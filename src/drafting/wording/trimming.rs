@@ -4,6 +4,7 @@
 
 use regex::Regex;
 
+use super::clipping::clipped;
 use crate::text::{capitalise, regex};
 
 /// "Table 2", "Figs. 1B and S3", "⟨ref⟩".
@@ -31,6 +32,11 @@ impl Trimmed {
             return Self { alone: whole, linked: None };
         }
         Self { alone: without(&without(&whole, &links), &[signpost()]), linked: Some(whole) }
+    }
+
+    /// `None` if it has nothing to spare.
+    pub fn clipped(&self) -> Option<Self> {
+        Some(Self { alone: clipped(&self.alone)?, linked: self.linked.as_deref().and_then(clipped) })
     }
 }
 
