@@ -6,15 +6,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import build
 import cgsum
 import commands
+import compiling
 import editing
+import extraction
 import hover
-import pdfs
+import reading
 import ssn
 import unread
-import verdicts
 from harness import REPEATS, Bench, Row, growth, median, run
 
 
@@ -31,17 +31,16 @@ def bibliography(bench: Bench) -> Iterator[Row]:
     folder = bench.folder()
     bench.module("big_bib").write_project(folder)
     [file] = folder.glob("*.bib")
-    text, command = file.read_text(), [bench.citance, "cites", folder / "main.tex"]
-    runs = []
+    text, runs = file.read_text(), []
     for copies in (1, 3):
         file.write_text("".join(re.sub(r"(?m)^(@\w+\{)", rf"\1{'x' * copy}", text) for copy in range(copies)))
-        runs.append(median([run([*command], bench.home()) for _ in range(REPEATS)]))
+        runs.append(median([run([bench.citance, "cites", folder / "main.tex"], bench.home()) for _ in range(REPEATS)]))
     yield Row("`cites` with 80,000 entries", str(runs[0]), f"Three times the entries: {growth(*runs)}")
 
 
 PARTS = {
-    "verdicts": verdicts.throughput,
-    "verdicts-check": verdicts.check,
+    "verdicts": reading.throughput,
+    "verdicts-check": reading.check,
     "bibliography": bibliography,
     "cgsum": cgsum.rows,
     "draft": commands.draft,
@@ -52,9 +51,9 @@ PARTS = {
     "check": commands.check,
     "scale": commands.scale,
     "memory": editing.memory,
-    "pdfs": pdfs.rows,
+    "pdfs": extraction.rows,
     "ssn": ssn.rows,
-    "build": build.rows,
+    "build": compiling.rows,
 }
 
 

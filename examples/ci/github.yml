@@ -1,6 +1,9 @@
 # Save as .github/workflows/references.yml, with the owner and a commit of the Citance repository that you use.
 name: References
-on: [push, pull_request]
+on:
+  push:
+    branches: [main]
+  pull_request:
 permissions:
   contents: read
 

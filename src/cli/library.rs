@@ -46,7 +46,7 @@ pub fn run(command: Command, engine: &Arc<Engine>) -> Result<Status> {
     match command {
         Command::Add { folder } => {
             locations.add(&folder)?;
-            list(Format::Text, engine)
+            list(Format::Text, engine).map(|_| Status::Fine)
         }
         Command::Remove { folder } => locations.remove(&folder).map(|()| Status::Fine),
         Command::List { format } => list(format, engine),
@@ -89,7 +89,13 @@ fn missing(file: &Path, format: Format, engine: &Arc<Engine>) -> Result<()> {
         say!("{key}  {}  {}\n  {}", count(*citations, "citation"), work.entry.title, work.link())?;
         work.remarks.iter().try_for_each(|remark| say!("  {remark}"))?;
     }
+    let undefined = analysis.cited_keys().filter(|key| !reviews.works.contains_key(*key)).join(", ");
+    if !undefined.is_empty() {
+        say!("Not looked up, for lack of an entry: {undefined}.")?;
+    }
     match works.len() {
+        0 if reviews.works.is_empty() => say!("No cited work was found."),
+        0 if !undefined.is_empty() => say!("Every other cited work has text."),
         0 => say!("Every cited work has text."),
         lacking => say!(
             "No text: {lacking} of {}. Save a PDF in a library, or give it to `citance library attach`.",

@@ -68,7 +68,7 @@ enum Command {
     Check(check::Args),
     /// Record that you have checked a citation, which silences its hints until its sentence or its work changes
     Mark(mark::Args),
-    /// Search your library and the graph
+    /// Search your bibliography and the graph
     Search(search::Args),
     /// List works that a manuscript might cite and does not
     Related(related::Args),

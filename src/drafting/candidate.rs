@@ -81,7 +81,12 @@ impl<'a> Reading<'a> {
     }
 
     /// The same without what only adds to it, if there is any such and it then still does the same job.
+    ///
+    /// A finding stays whole: what follows it can take it back, and the rest would be entailed all the same.
     pub fn clipped(&self, whole: &Candidate) -> Option<Candidate> {
+        if whole.role >= Role::Result || whole.stance == Stance::Finds || states_a_result(&whole.plain.alone) {
+            return None;
+        }
         let clipped = self.written_as(whole.sentence, whole.plain.clipped()?, whole.markup.clipped()?)?;
         (clipped.role == whole.role && clipped.stance == whole.stance)
             .then_some(Candidate { is_clipped: true, ..clipped })

@@ -42,6 +42,24 @@ fn a_sentence_is_trimmed_or_joined_only_if_the_result_is_entailed() {
 }
 
 #[test]
+fn the_turn_to_the_work_gets_the_authors_own_frame_and_a_clause_goes_to_make_room() {
+    let body = r"\section{Introduction} Old buildings cannot carry heavy green roofs, and their sewers overflow in every storm.
+        We present a light valve for the moss roofs of old buildings, which my uncle once sketched on a napkin at lunch.
+        \section{Related work} Here, we list other valves.";
+    let last = |words| draft(body, words).unwrap().sentences.pop().unwrap().text;
+    assert_eq!(last(27), "Here, we present a light valve for the moss roofs of old buildings.");
+    assert!(last(37).ends_with("at lunch."));
+}
+
+#[test]
+fn a_finding_is_never_clipped() {
+    let body = r"\section{Results} We found that the valve significantly improved the retention of old moss roofs,
+        which failed to replicate on the second and the third of the depots in the following summer.";
+    assert!((14..32).filter_map(|words| draft(body, words).ok()).all(|it| it.texts()[0].contains("failed to")));
+    assert!(draft(body, 30).is_ok());
+}
+
+#[test]
 fn with_room_for_all_it_takes_what_can_stand_in_an_abstract() {
     let draft = draft(PAPER, 200).unwrap();
     let expected = [

@@ -242,6 +242,10 @@ impl Engine {
         let work = || self.catalogue(analysis, &Demand::Wait).work(&analysis.bibliography, key);
         let cited = work().with_context(|| format!("no entry has the key `{key}`"))?;
         let (path, described) = (real_path(pdf), Work::of_entry(&cited.entry));
+        ensure!(
+            !described.names().is_empty(),
+            "`{key}` has no title or identifier to keep a PDF by; give it one, or name the PDF in its `file` field"
+        );
         let document = self.library.pdfs.read(&path, &Demand::Wait).and_then(|it| it.attached_to(&described));
         let document = document.with_context(|| format!("{} was not attached", pdf.display()))?;
         let (mut intake, mut incoming) = (self.library.graphs.intake()?, document.into_incoming(Some(&cited.entry)));

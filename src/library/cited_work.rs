@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use itertools::Itertools;
 use serde::Serialize;
 use url::Url;
 
@@ -136,5 +137,9 @@ impl CitedWork {
 pub fn link_to(paper: &Paper) -> Url {
     let page =
         paper.identifiers().iter().filter_map(Identifier::link).chain(paper.url.clone()).find_map(|it| web_url(&it));
-    page.unwrap_or_else(|| Url::parse_with_params(SEARCH, [("q", &paper.title)]).expect("a valid address"))
+    // Many journals' styles give no title.
+    let described =
+        || paper.authors.iter().chain(&paper.venue).cloned().chain(paper.year.map(|it| it.to_string())).join(" ");
+    let query = if paper.title.is_empty() { described() } else { paper.title.clone() };
+    page.unwrap_or_else(|| Url::parse_with_params(SEARCH, [("q", query)]).expect("a valid address"))
 }

@@ -1,15 +1,17 @@
 //! Where the author keeps PDFs. The user's own `settings.toml` says so, for all projects.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
+use path_clean::PathClean;
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::graph::zotero;
-use crate::text::Source;
+use crate::text::{Source, regex};
 
 const MAX_BYTES: u64 = 1 << 20;
 /// It is read unasked, until the settings name any libraries.
@@ -23,8 +25,10 @@ pub struct Locations {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
-    libraries: Option<Spanned<Vec<String>>>,
+    libraries: Option<List>,
 }
+
+type List = Spanned<Vec<Spanned<String>>>;
 
 pub fn is_zotero(folder: &Path) -> bool {
     folder.join(zotero::DATABASE).is_file()
@@ -43,21 +47,28 @@ impl Locations {
         }
         ensure!(folder.is_dir(), "{} is not a folder", path.display());
         let name = folder.to_str().with_context(|| format!("the name of {} is not Unicode", path.display()))?;
-        self.change(|names| {
-            names.retain(|known| !self.is(known, &folder));
-            names.push(name.into());
-            Ok(())
-        })?;
+        let (mut text, list) = self.listed()?;
+        if !list.get_ref().iter().any(|known| self.is(known.get_ref(), &folder)) {
+            let name = toml::Value::from(name);
+            match list.get_ref().last() {
+                Some(last) => text.insert_str(last.span().end, &format!(", {name}")),
+                None => text.insert_str(list.span().start + 1, &name.to_string()),
+            }
+            self.write(&text)?;
+        }
         Ok(folder)
     }
 
     pub fn remove(&self, path: &Path) -> Result<()> {
-        let folder = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        self.change(|names| {
-            let at = names.iter().position(|known| self.is(known, &folder));
-            names.remove(at.with_context(|| format!("{} is not one of your libraries", path.display()))?);
-            Ok(())
-        })
+        let folder = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?.clean();
+        let (mut text, list) = self.listed()?;
+        let named = list.get_ref().iter().rev().filter(|known| self.is(known.get_ref(), &folder)).collect_vec();
+        ensure!(!named.is_empty(), "{} is not one of your libraries", path.display());
+        for Range { start, end } in named.into_iter().map(Spanned::span) {
+            let comma = regex!(r"^(?:\s|#.*)*, ?").find(&text[end..]).map_or(0, |found| found.end());
+            text.replace_range(start..end + comma, "");
+        }
+        self.write(&text)
     }
 
     fn is(&self, name: &str, folder: &Path) -> bool {
@@ -79,16 +90,18 @@ impl Locations {
         read().with_context(|| format!("cannot read the settings {}", self.file.display()))
     }
 
-    /// The rest of the file stays as it is.
-    fn change(&self, change: impl FnOnce(&mut Vec<String>) -> Result<()>) -> Result<()> {
+    /// The settings, with the list written out if it was not. It is edited in place, so that every comment stays.
+    fn listed(&self) -> Result<(String, List)> {
         let (mut text, written) = self.read()?;
-        let mut names = written.names();
-        change(&mut names)?;
-        let list = toml::Value::from(names);
-        match written.libraries {
-            Some(old) => text.replace_range(old.span(), &list.to_string()),
-            None => text.insert_str(0, &format!("# Folders of PDFs, and Zotero's data folders.\nlibraries = {list}\n")),
+        if written.libraries.is_none() {
+            let list = toml::Value::from(written.names());
+            text.insert_str(0, &format!("# Folders of PDFs, and Zotero's data folders.\nlibraries = {list}\n"));
         }
+        let list = toml::from_str::<Written>(&text)?.libraries.context("the list was not written")?;
+        Ok((text, list))
+    }
+
+    fn write(&self, text: &str) -> Result<()> {
         let write = || {
             let folder = self.file.parent().context("it is in no folder")?;
             std::fs::create_dir_all(folder)?;
@@ -103,7 +116,7 @@ impl Locations {
 impl Written {
     fn names(&self) -> Vec<String> {
         match &self.libraries {
-            Some(names) => names.get_ref().iter().unique().cloned().collect(),
+            Some(names) => names.get_ref().iter().map(Spanned::get_ref).unique().cloned().collect(),
             None => Vec::from_iter(in_home(USUAL_ZOTERO).filter(|it| is_zotero(it)).map(|_| USUAL_ZOTERO.into())),
         }
     }

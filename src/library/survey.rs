@@ -94,7 +94,7 @@ impl Surveyor {
     }
 
     fn pdfs_in(&self, folder: &Path) -> Result<Vec<Holding>> {
-        ensure!(folder.is_dir(), "the library {} is not there", folder.display());
+        ensure!(folder.is_dir(), "the library {} is not there (`citance library remove` forgets it)", folder.display());
         if is_zotero(folder) {
             let (key, folder) = (Digest::of(&zotero::files(folder).map(|it| Digest::of_file(&it))), folder.to_owned());
             let attachments =

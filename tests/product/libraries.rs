@@ -117,6 +117,47 @@ fn works_without_text_are_listed_most_cited_first_until_a_pdf_is_attached() {
 }
 
 #[test]
+fn comments_in_the_list_stay_and_a_folder_that_is_gone_can_be_removed() {
+    let project = citing("").with_own_home();
+    let settings = project.json(&["library", "list"])["settings"].as_str().unwrap().to_owned();
+    project.write(&settings, "libraries = [\n  # \"/mnt/nas\",\n]\n");
+    for folder in ["../gone", "../here"] {
+        project.write(&format!("{folder}/1.pdf"), pdf(TITLE));
+        assert_eq!(project.run(&["library", "add", folder]).status, 0);
+        std::fs::remove_dir_all(project.path("../gone")).ok();
+    }
+    assert_eq!(project.run(&["library", "remove", "../gone"]).status, 0);
+    assert_eq!(project.json(&["library", "list"])["libraries"].as_array().unwrap().len(), 1);
+    assert!(project.read(&settings).contains("# \"/mnt/nas\","));
+}
+
+#[test]
+fn an_entry_with_no_title_gets_a_search_and_no_pdf_and_an_undefined_key_is_named() {
+    let project = citing("").with_own_home();
+    project.write("refs.bib", "@article{a, author = {Vale, Ina}, journal = {Roofs}, year = 2019}");
+    project.write("1.pdf", pdf(TITLE));
+    assert!(project.run(&["library", "missing", "main.tex"]).out.contains("Vale+Roofs+2019"));
+    assert!(project.run(&["library", "attach", "main.tex", "--key=a", "1.pdf"]).log.contains("`file` field"));
+    assert_eq!(project.json(&["graph", "stats"])["papers"], 0);
+    project.write("refs.bib", "");
+    let said = project.run(&["library", "missing", "main.tex"]).out;
+    assert_eq!(said, "Not looked up, for lack of an entry: a.\nNo cited work was found.\n");
+}
+
+#[test]
+fn a_hover_follows_an_attached_pdf_as_it_goes_and_comes_back() {
+    let project = citing("").with_own_home();
+    project.write("1.pdf", pdf(TITLE));
+    assert_eq!(project.run(&["library", "attach", "main.tex", "--key=a", "1.pdf"]).status, 0);
+    let mut client = Client::start(&project);
+    assert!(client.hover("main.tex", "cite{|a").contains("in the PDF"));
+    std::fs::remove_file(project.path("1.pdf")).unwrap();
+    assert!(!client.hover("main.tex", "cite{|a").contains("in the PDF"));
+    project.write("1.pdf", pdf(TITLE));
+    assert!(client.hover("main.tex", "cite{|a").contains("in the PDF"));
+}
+
+#[test]
 fn the_server_names_each_next_step_and_sees_a_pdf_that_is_saved_later() {
     let project = citing("").with_own_home();
     project.write("pdfs/other.pdf", pdf("Tidal Power in Estuaries"));

@@ -41,7 +41,7 @@ export class Finder {
   constructor(private readonly server: LanguageClient) {}
 
   search(): void {
-    const { picker, place, fill } = this.open("Search your library and the graph");
+    const { picker, place, fill } = this.open("Search your bibliography and the graph");
     let typing = new vscode.CancellationTokenSource();
     picker.onDidChangeValue((query) => {
       typing.cancel();

@@ -32,7 +32,7 @@ export async function attachPdf(manuscript: vscode.Uri, key: string): Promise<vo
 
 export function listMissing(manuscript: vscode.Uri, works: Missing[]): void {
   const picker = vscode.window.createQuickPick<vscode.QuickPickItem & Missing>();
-  picker.placeholder = works.length > 0 ? "Choose a work to attach its PDF" : "Every cited work has text";
+  picker.placeholder = works.length > 0 ? "Choose a work to attach its PDF" : "No cited work is known to lack text";
   picker.matchOnDescription = true;
   picker.items = works.map((work) => ({
     ...work,

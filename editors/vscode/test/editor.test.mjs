@@ -106,7 +106,7 @@ test("the search box cites the chosen work at the cursor, and one undo takes tha
   const original = await saved();
   await editor.pick(":14:1", "Go to line");
   await editor.command("Citance: Search and Cite");
-  await editor.page.getByPlaceholder("Search your library").fill("forecast storms");
+  await editor.page.getByPlaceholder("Search your bibliography").fill("forecast storms");
   await find(".quick-input-list .monaco-list-row", /lindqvist2020.*ahead of forecast storms/).waitFor();
   await editor.photograph("search");
   await press("Enter");

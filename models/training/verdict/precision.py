@@ -66,7 +66,10 @@ class Rewrite:
         sizes = np.hypot(known.mean, known.spread) * (np.abs(known.weight).max(0) if is_after_gelu else 1)
         exact = np.argsort(sizes)[-EXACT_CHANNELS:]
         mask = np.isin(range(len(sizes)), exact, invert=True)
-        channels, others = self.constant(f"{states}.exact", exact), self.constant(f"{states}.others", mask.astype(np.int8))
+        channels, others = (
+            self.constant(f"{states}.exact", exact),
+            self.constant(f"{states}.others", mask.astype(np.int8)),
+        )
         rest = known.weight * mask
         scales = (largest_of_rows(rest) / WEIGHT_STEPS).astype(np.float16)
         # Rounding the weights shifts each output by a constant on average, which the bias takes back.

@@ -1,7 +1,7 @@
 //! Links from a report to the lines of the manuscript.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use url::Url;
+use url::{Position, Url};
 
 use crate::cli::output::portable;
 use crate::text::{Span, web_url};
@@ -17,7 +17,7 @@ pub struct SourceLinks {
 
 impl SourceLinks {
     pub fn to(&self, span: &Span) -> String {
-        let folder = self.source_url.as_ref().map_or(".", |url| url.as_str().trim_end_matches('/'));
+        let folder = self.source_url.as_ref().map_or(".", |url| url[..Position::AfterPath].trim_end_matches('/'));
         let path = utf8_percent_encode(&portable(span.path()), UNSAFE_IN_A_PATH).to_string();
         // Otherwise GitHub shows Markdown rendered, without its lines.
         format!("{folder}/{path}{}#L{}", if self.source_url.is_some() { "?plain=1" } else { "" }, span.line_column().0)

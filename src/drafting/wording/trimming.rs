@@ -43,10 +43,11 @@ impl Trimmed {
 /// A conclusion's "We have presented" as an abstract's "We present", unless another verb depends on that tense.
 fn in_the_present(sentence: &str) -> String {
     let looks_back = regex!(r"\b([Ww]e|I) (?:have )?(?:(present|develop)ed|(propose|introduce|describe)d|(show)n)\b");
+    let tells_what_was_done = regex!(r"\b(?:[Ww]e|I) (?:developed|introduced)\b|\b(?:19|20)\d\d\b");
     let goes_on =
         regex!(r"(?:,|\b(?:and|but|then)) (?:\w+ly |also |have )?(?:\w+ed|shown|found|made|given|built|gave)\b");
     let is_of_other_work = regex!(r"(?i)\b(?:previous|earlier|prior|recent|elsewhere|already)");
-    match looks_back.find(sentence) {
+    match looks_back.find(sentence).filter(|_| !tells_what_was_done.is_match(sentence)) {
         Some(verb) if !goes_on.is_match(&sentence[verb.end()..]) && !is_of_other_work.is_match(sentence) => {
             looks_back.replace(sentence, "$1 $2$3$4").into()
         }
@@ -166,6 +167,8 @@ mod tests {
             "Table 2 suggests that moss dries.",
             "Moss dries faster (not significant; Table 2).",
             "Perhaps, moss dries.",
+            "In 2011 we presented a valve.",
+            "We introduced a delay of twelve hours.",
             "Rates (e.g. those in $[0, 1)$) vary.",
             "We have presented a valve and shown its use.",
             "In earlier work we proposed a valve.",

@@ -88,7 +88,7 @@ fn a_baseline_leaves_out_its_findings_wherever_they_have_moved() {
 #[test]
 fn a_title_stays_text_in_a_jobs_summary() {
     let project = edited(&[(GRAPH, "Rooftop Moss Mats", r"Sedum | <img src=x> [a](b)\n# `Mats")]);
-    let printed = project.run(&["check", "--format=markdown", "--source-url=https://example.org/a/"]).out;
+    let printed = project.run(&["check", "--format=markdown", "--source-url=https://example.org/a/?b=c"]).out;
     let row = printed.lines().find(|line| line.contains("metadata-mismatch")).unwrap();
     assert!(row.contains("[refs.bib:1](https://example.org/a/refs.bib?plain=1#L1)"), "{row}");
     assert!(row.contains(r"Sedum \| \<img src=x\> \[a\](b) # \`Mats") && row.ends_with(" |"), "{row}");

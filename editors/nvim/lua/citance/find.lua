@@ -99,7 +99,7 @@ function M.search(words)
   if #words > 0 then
     search(table.concat(words, " "))
   else
-    vim.ui.input({ prompt = "Search your library and the graph: " }, search)
+    vim.ui.input({ prompt = "Search your bibliography and the graph: " }, search)
   end
 end
 

@@ -5,7 +5,7 @@ local server = require("citance.server")
 local M = {}
 
 ---Takes the path that was typed, or else asks for one.
----@param typed string?
+---@param typed string[]? Its words, since a path can have spaces.
 ---@param prompt string
 ---@param on_uri fun(uri: string)
 local function with_path(typed, prompt, on_uri)
@@ -14,8 +14,8 @@ local function with_path(typed, prompt, on_uri)
       on_uri(vim.uri_from_fname(vim.fs.abspath(path)))
     end
   end
-  if typed then
-    take(typed)
+  if typed and #typed > 0 then
+    take(table.concat(typed, " "))
   else
     vim.ui.input({ prompt = prompt, completion = "file" }, take)
   end
@@ -24,7 +24,7 @@ end
 ---@param client vim.lsp.Client
 ---@param uri string
 ---@param key string
----@param typed string?
+---@param typed string[]?
 local function attach_to(client, uri, key, typed)
   with_path(typed, ("The PDF of %s: "):format(key), function(pdf)
     local command = { command = "citance.attachPdf", arguments = { { uri = uri, key = key, pdf = pdf } } }
@@ -36,7 +36,7 @@ end
 
 ---@param words string[]
 function M.add(words)
-  with_path(words[1], "A folder of PDFs, or Zotero's data folder: ", function(folder)
+  with_path(words, "A folder of PDFs, or Zotero's data folder: ", function(folder)
     server.request("workspace/executeCommand", function()
       return { command = "citance.addLibrary", arguments = { { folder = folder } } }
     end, function(result)
@@ -57,7 +57,7 @@ function M.attach(words)
     end
     local item = vim.lsp.util.locations_to_items({ { uri = uri, range = range } }, client.offset_encoding)[1]
     local key = vim.api.nvim_buf_get_text(buffer, item.lnum - 1, item.col - 1, item.lnum - 1, item.end_col - 1, {})[1]
-    attach_to(client, uri, key, words and words[1])
+    attach_to(client, uri, key, words)
   end)
 end
 

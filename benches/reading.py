@@ -28,7 +28,7 @@ Inputs = dict[str, Any]
 
 def inputs_of(question: dict[str, Any]) -> Inputs:
     tokens, chances = ([shown[field] for shown in question["premise"]] for field in ("tokens", "chance"))
-    given = question["ids"], tokens, np.float32([question["support"]]), np.float32(chances)
+    given = question["ids"], tokens, np.array([question["support"]], np.float32), np.array(chances, np.float32)
     return dict(zip(INPUTS, map(np.array, given), strict=True))
 
 
