@@ -7,7 +7,7 @@ use super::genre::Genre;
 use super::selector::{Forecast, Gram};
 use super::wording::{
     Glossary, Stance, Trimmed, count_measures, draws_a_conclusion, is_out_of_time, leans_on_previous, stands_alone,
-    states_a_gap, states_a_result, subject_taken_as_known, takes_a_frame, usual_frame,
+    states_a_gap, states_a_result, subject_taken_as_known,
 };
 use crate::manuscript::Role;
 use crate::text::{Term, content_stems, term};
@@ -31,8 +31,6 @@ pub struct Candidate {
     pub role: Role,
     /// It says what the work is, and so goes before the other sentences of the approach.
     pub is_announcement: bool,
-    /// What it opens with if it is the first to speak of the work.
-    pub frame: Option<String>,
     /// How many percentages and decimals it has, if it is a result.
     pub measures: usize,
     pub place: f32,
@@ -56,8 +54,6 @@ pub struct Reading<'a> {
     pub forecast: Forecast<'a>,
     pub glossary: &'a Glossary,
     pub genre: Genre,
-    /// The author's usual "In this paper,".
-    frame: Option<String>,
     /// The sentence at which the introduction turns from the field to the work.
     turn: Option<usize>,
 }
@@ -67,7 +63,7 @@ impl<'a> Reading<'a> {
         let turn = (document.sentences.iter()).position(|sentence| {
             sentence.part == Part::Introduction && Stance::of(&sentence.written.text) == Stance::Announces
         });
-        Self { document, forecast, glossary, genre: Genre::of(document), frame: usual_frame(document.texts()), turn }
+        Self { document, forecast, glossary, genre: Genre::of(document), turn }
     }
 
     /// The document's sentence of this number, unless it cannot stand in an abstract.
@@ -100,9 +96,6 @@ impl<'a> Reading<'a> {
         }
         let stance = Stance::of(&text);
         let role = self.role(number, &text, stance)?;
-        let is_announcement = role == Role::Approach && self.announces(number, stance);
-        let frame =
-            self.frame.as_ref().filter(|_| is_announcement && takes_a_frame(&text) && takes_a_frame(&markup.alone));
         let topics = |text: &str| content_stems(text).into_iter().map(|stem| term([stem]));
         Some(Candidate {
             sentence: number,
@@ -110,8 +103,7 @@ impl<'a> Reading<'a> {
             score: self.forecast.score(number),
             grams: self.forecast.grams(&text),
             role,
-            is_announcement,
-            frame: frame.cloned(),
+            is_announcement: role == Role::Approach && self.announces(number, stance),
             measures: if role == Role::Result { count_measures(&text) } else { 0 },
             place: self.forecast.place(number),
             stance,

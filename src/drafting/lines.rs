@@ -24,12 +24,6 @@ impl<'a> Lines<'a> {
         self.0.last().is_some_and(|last| next.sentence == last.candidate.sentence + 1 && !last.candidate.is_clipped)
     }
 
-    /// The frame that the sentence gets, if it turns from these lines to the work with no link of its own.
-    pub fn frame_for<'c>(&self, next: &'c Candidate) -> Option<&'c str> {
-        let is_linked = next.markup.linked.is_some() && self.leads_to(next);
-        next.frame.as_deref().filter(|_| !self.0.is_empty() && !self.has_own_work() && !is_linked)
-    }
-
     pub fn has_own_work(&self) -> bool {
         self.said().any(|said| said.stance != Stance::Impersonal)
     }

@@ -112,7 +112,10 @@ impl Drafter {
                     self.judge.finds_entailed(reworded, sources)
                 };
                 let entails = self.judge.can_read().then_some::<Entails>(&entails);
-                self.lifted(&self.read(document, &glossary)?, cited.as_ref(), words, entails, proceed)?
+                let reading = self.read(document, &glossary)?;
+                let mut sentences = self.lifted(&reading, cited.as_ref(), words, entails, proceed)?;
+                rewording::bring_in_the_work(&mut sentences, &reading, words);
+                sentences
             }
         };
         Ok(Draft::new(sentences, words, &glossary, neighbourhood.as_ref()))

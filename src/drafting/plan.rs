@@ -9,7 +9,7 @@ use super::flaws;
 use super::genre::Genre;
 use super::lines::{Line, Lines};
 use super::selector::Tally;
-use super::wording::{Glossary, Trimmed, with_frame, without_frame};
+use super::wording::{Glossary, Trimmed, without_frame};
 use crate::manuscript::Role;
 
 /// A sentence that has more of another's topics than this says the same thing again.
@@ -121,8 +121,7 @@ impl<'a> Plan<'a> {
 fn written(before: &Lines, next: &Candidate, trimmed: &Trimmed, glossary: &Glossary) -> String {
     let unframed = before.has_own_work().then(|| without_frame(&trimmed.alone)).flatten();
     let linked = trimmed.linked.as_ref().filter(|_| before.leads_to(next));
-    let framed = before.frame_for(next).map(|frame| with_frame(frame, &trimmed.alone));
-    let mut text = unframed.or(framed).unwrap_or_else(|| linked.unwrap_or(&trimmed.alone).clone());
+    let mut text = unframed.unwrap_or_else(|| linked.unwrap_or(&trimmed.alone).clone());
     let mentions = if next.acronyms.is_empty() { Vec::new() } else { glossary.mentions(&text) };
     let mut untouched = text.len();
     for mention in mentions.into_iter().rev() {

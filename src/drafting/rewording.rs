@@ -9,7 +9,9 @@ use super::candidate::Reading;
 use super::draft::DraftSentence;
 use super::lines::Line;
 use super::plan::Plan;
-use super::wording::joined;
+use super::search::longest;
+use super::wording::{joined, names_the_work, usual_frame, with_frame};
+use crate::manuscript::Role;
 
 /// Whether some sentences say all that another does.
 pub type Entails<'a> = &'a dyn Fn(&[&str], &str) -> Result<bool>;
@@ -50,6 +52,19 @@ pub fn with_joins(
         written.push(sentence);
     }
     Ok(written)
+}
+
+/// Opens the first sentence of the approach with "In this paper,", if none has such words and there is room.
+///
+/// They claim nothing, so the reading model is not asked.
+pub fn bring_in_the_work(sentences: &mut [DraftSentence], reading: &Reading, words: usize) -> Option<()> {
+    let frame = usual_frame(reading.document.texts())?;
+    let texts = || sentences.iter().map(|sentence| sentence.text.as_str());
+    let has_room = texts().chain([&*frame]).flat_map(|text| text.split(' ')).count() <= longest(words);
+    let is_wanted = has_room && !texts().any(names_the_work);
+    let first = sentences.iter_mut().find(|sentence| is_wanted && sentence.role == Some(Role::Approach))?;
+    first.text = with_frame(&frame, &first.text)?;
+    Some(())
 }
 
 fn source<'a>(line: &Line, reading: &Reading<'a>) -> &'a str {

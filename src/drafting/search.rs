@@ -14,7 +14,7 @@ const PLANS_PER_CLASS: usize = 6;
 
 /// The plans within a tenth of the length, best first. If there are none, the one that comes nearest.
 pub fn plans<'a>(reading: &Reading, shortlist: &'a [Candidate], words: usize) -> Vec<Plan<'a>> {
-    let (shortest, longest) = (words - words / 10, words + words / 10);
+    let (shortest, longest) = (words - words / 10, longest(words));
     let (mut beam, mut finished) = (vec![Plan::empty(reading, words)], Vec::new());
     for (at, next) in shortlist.iter().enumerate() {
         let overlaps: FnvHashMap<_, _> =
@@ -36,6 +36,11 @@ pub fn plans<'a>(reading: &Reading, shortlist: &'a [Candidate], words: usize) ->
         finished.extend(beam.into_iter().filter(|plan| plan.words > 0).max_by_key(|plan| plan.words));
     }
     best_first(finished, Plan::worth)
+}
+
+/// The most words that a draft may have when so many are asked for.
+pub fn longest(words: usize) -> usize {
+    words + words / 10
 }
 
 fn best_first<'a>(plans: Vec<Plan<'a>>, measure: fn(&Plan<'a>) -> f32) -> Vec<Plan<'a>> {

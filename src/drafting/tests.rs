@@ -47,14 +47,14 @@ fn the_turn_to_the_work_gets_the_authors_own_frame_and_a_clause_goes_to_make_roo
         We present a light valve for the moss roofs of old buildings, which my uncle once sketched on a napkin at lunch.
         \section{Related work} Here, we list other valves.";
     let last = |words| draft(body, words).unwrap().sentences.pop().unwrap().text;
-    assert_eq!(last(27), "Here, we present a light valve for the moss roofs of old buildings.");
+    assert_eq!(last(26), "Here, we present a light valve for the moss roofs of old buildings.");
     assert!(last(37).ends_with("at lunch."));
 }
 
 #[test]
 fn a_finding_is_never_clipped() {
     let body = r"\section{Results} We found that the valve significantly improved the retention of old moss roofs,
-        which failed to replicate on the second and the third of the depots in the following summer.";
+        which failed to replicate on seven other tram depots during a much wetter summer.";
     assert!((14..32).filter_map(|words| draft(body, words).ok()).all(|it| it.texts()[0].contains("failed to")));
     assert!(draft(body, 30).is_ok());
 }

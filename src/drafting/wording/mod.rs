@@ -10,7 +10,7 @@ mod results;
 mod stance;
 mod trimming;
 
-pub use frame::{takes_a_frame, usual_frame, with_frame, without_frame};
+pub use frame::{names_the_work, usual_frame, with_frame, without_frame};
 pub use glossary::Glossary;
 pub use joining::joined;
 pub use pointers::{leans_on_previous, stands_alone, subject_taken_as_known};
