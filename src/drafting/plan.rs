@@ -1,6 +1,6 @@
 //! A draft in the making: its sentences, how each is written in its place, and what the whole is worth.
 //!
-//! Worth is in points of ROUGE-1 plus ROUGE-2, as the selector expects them. Its flaws are priced in the same points.
+//! Worth is in points of ROUGE-1 and ROUGE-2, as the selector expects them. Its flaws are priced in the same points.
 
 use itertools::Itertools;
 

@@ -15,6 +15,9 @@ use crate::inference::{Model, Tensor};
 /// A word or a pair of words, by its number among all of the document's.
 pub type Gram = usize;
 
+/// What a pair that the abstract has is worth, beside a word. More would cost ROUGE-1 on the validation papers.
+const PAIR_WORTH: f32 = 1.5;
+
 pub struct Forecast<'a> {
     features: Features<'a>,
     /// For each word and pair, the chance that the abstract has it at least once, at least twice, and so on.
@@ -68,11 +71,13 @@ impl<'a> Forecast<'a> {
         Tally { written: vec![0; self.features.words.len() + self.features.pairs.len()], matches: 0.0 }
     }
 
-    fn chances(&self, gram: Gram) -> &[f32] {
-        match gram.checked_sub(self.features.words.len()) {
-            Some(pair) => self.pair_chances.row(pair),
-            None => self.word_chances.row(gram),
-        }
+    /// The expected gain from writing a word or pair that has been written so many times before.
+    fn gain(&self, gram: Gram, written: u8) -> f32 {
+        let (worth, chances) = match gram.checked_sub(self.features.words.len()) {
+            Some(pair) => (PAIR_WORTH, self.pair_chances.row(pair)),
+            None => (1.0, self.word_chances.row(gram)),
+        };
+        worth * chances.get(usize::from(written)).unwrap_or(&0.0)
     }
 }
 
@@ -80,7 +85,7 @@ impl<'a> Forecast<'a> {
 #[derive(Clone)]
 pub struct Tally {
     written: Vec<u8>,
-    /// How many of its words and pairs the abstract is expected to have. Each repeat is worth less than the last.
+    /// The worth of those of its words and pairs that the abstract is expected to have. Each repeat adds less.
     pub matches: f32,
 }
 
@@ -88,7 +93,7 @@ impl Tally {
     pub fn add(&mut self, grams: &[Gram], forecast: &Forecast) {
         for &gram in grams {
             let written = &mut self.written[gram];
-            self.matches += forecast.chances(gram).get(usize::from(*written)).unwrap_or(&0.0);
+            self.matches += forecast.gain(gram, *written);
             *written = written.saturating_add(1);
         }
     }
