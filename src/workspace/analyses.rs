@@ -91,8 +91,9 @@ impl Analyses {
         let earlier = slot.take_if(|(_, dependencies)| !dependencies.hold(asker.texts));
         let (analysis, dependencies) = slot.get_or_insert_with(|| {
             let view = View::new(asker.texts);
-            // The reader is handed these, so it would not ask for them itself.
-            for path in [root.source.path()].into_iter().chain(settings.as_deref()).chain(config.root.as_deref()) {
+            // The reader is handed these, and they could have changed since they were read.
+            [&root.source].into_iter().chain(&config.file).for_each(|source| view.depend_on_text(source));
+            if let Some(path) = &config.root {
                 view.probe(path);
             }
             let mut analysis = Analysis::of(root, config.clone(), &view, |database| self.index(database));
@@ -114,4 +115,27 @@ fn find(file: &File, view: &View, analyse: impl Fn(&Root, &Config) -> Arc<Analys
     let (source, config) = (view.require(&file.path)?, Config::around(&file.folder, view));
     let mut analyses = roots_of(&source, file, &config, view).map(|root| analyse(&root, &config));
     Ok(analyses.find(|analysis| analysis.manuscript.uses(&file.path)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::manuscript::Format;
+    use crate::text::Source;
+    use crate::workspace::real_path;
+
+    #[test]
+    fn an_analysis_of_a_text_that_changed_meanwhile_is_not_kept() {
+        let temporary = tempfile::tempdir().unwrap();
+        let folder = real_path(temporary.path());
+        let (analyses, mut texts, path) = (Analyses::default(), Texts::default(), folder.join("paper.md"));
+        let [before, after] = ["[@a]", "[@b]"].map(|text| Source::new(&path, text));
+        let format = Format::of(&path).unwrap();
+        texts.set(Arc::clone(&after));
+        for (source, key) in [(before, "a"), (after, "b")] {
+            let (root, view) = (Root { source, folder: folder.clone(), format }, View::new(&texts));
+            let analysis = analyses.of_root(&root, &Config::around(&folder, &view), &view);
+            assert_eq!(Vec::from_iter(analysis.cited_keys()), [key]);
+        }
+    }
 }

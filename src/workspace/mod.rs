@@ -48,8 +48,8 @@ pub struct Workspace {
     pub texts: Texts,
     /// Every clone can use them, since each is checked against its inputs first.
     analyses: Arc<Analyses>,
-    /// The manuscripts that use each bibliography, but for the one with this root.
-    other_users: Arc<Recent<[PathBuf; 2], Vec<Arc<Analysis>>>>,
+    /// The roots that use each bibliography, but for this one.
+    other_users: Arc<Recent<[PathBuf; 2], Vec<File>>>,
 }
 
 impl Workspace {
@@ -87,24 +87,30 @@ impl Workspace {
 
     /// The manuscripts near this one or near the file, or among the others given, that use the file.
     pub fn users(&self, path: &Path, known: &Arc<Analysis>, others: &[File]) -> Vec<Arc<Analysis>> {
+        let files = self.roots_near(path, known).into_iter().chain(others.iter().cloned()).unique();
+        let all = [Arc::clone(known)].into_iter().chain(self.analyse_each(files));
+        Analysis::distinct(all.filter(|analysis| analysis.manuscript.uses(path)))
+    }
+
+    /// The `users` besides the known one, for each keystroke. Which they are may be seconds old, but not their text.
+    pub fn other_users(&self, path: &Path, known: &Arc<Analysis>) -> Vec<Arc<Analysis>> {
+        let root = known.manuscript.root.path();
+        let is_other = |it: &Arc<Analysis>| it.manuscript.uses(path) && it.manuscript.root.path() != root;
+        let search = || {
+            let near = self.roots_near(path, known).into_iter();
+            near.filter(|file| self.analyse_each([file.clone()]).iter().any(is_other)).collect()
+        };
+        self.analyse_each(self.other_users.get([path.into(), root.into()], search))
+    }
+
+    fn roots_near(&self, path: &Path, known: &Analysis) -> Vec<File> {
         let view = View::new(&self.texts);
         let folders = [known.manuscript.root.path(), path].into_iter().filter_map(Path::parent).dedup();
         let around = |folder| {
             let below = manuscript::roots_below(folder, manuscript::NEARBY_DESCENT, &view);
             manuscript::roots_around(folder, None, &view).chain(below.into_iter().flatten())
         };
-        let nearby = folders.flat_map(around).map(|root| File::from(&root));
-        let all =
-            [Arc::clone(known)].into_iter().chain(self.analyse_each(nearby.chain(others.iter().cloned()).unique()));
-        Analysis::distinct(all.filter(|analysis| analysis.manuscript.uses(path)))
-    }
-
-    /// The `users` besides the known one, for each keystroke: they may be seconds old.
-    pub fn other_users(&self, path: &Path, known: &Arc<Analysis>) -> Vec<Arc<Analysis>> {
-        let root = known.manuscript.root.path();
-        let others =
-            || self.users(path, known, &[]).into_iter().filter(|it| it.manuscript.root.path() != root).collect();
-        self.other_users.get([path.into(), root.into()], others)
+        folders.flat_map(around).map(|root| File::from(&root)).unique().collect()
     }
 
     /// The manuscripts of those files that have one and can be read.

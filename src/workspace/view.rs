@@ -70,6 +70,11 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Counts a text that was read earlier as the answer for its file.
+    pub fn depend_on_text(&self, source: &Arc<Source>) {
+        self.seen.borrow_mut().files.insert(source.path().to_owned(), Ok(Some(Arc::clone(source))));
+    }
+
     pub fn into_dependencies(self) -> Dependencies {
         self.seen.into_inner()
     }
