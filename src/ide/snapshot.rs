@@ -14,6 +14,7 @@ use crate::workspace::{Analysis, File, Workspace};
 /// By the path of a manuscript's root.
 pub type ReviewsByRoot = HashMap<PathBuf, Arc<Reviews>>;
 
+#[derive(Clone)]
 pub struct Snapshot {
     pub workspace: Workspace,
     /// The documents that the editor has open.

@@ -19,7 +19,7 @@ use super::{
     reviews, weights, works,
 };
 use crate::ide::{Cursor, Snapshot, completion, hover, links, marks, navigation, rename};
-use crate::jobs::Cancellation;
+use crate::jobs::{Cancellation, Demand, Pending};
 use crate::workspace::Assessment;
 
 /// The protocol's code for a request that was valid and failed.
@@ -121,8 +121,20 @@ impl Server {
         self.answer(|_| true, move |session, snapshot| citations::citations(session, snapshot, &params)).await
     }
 
-    pub async fn quotes(&self, params: TextDocumentPositionParams) -> Result<Option<Vec<quotes::Quote>>> {
-        self.answer_at(params, |_| true, quotes::quotes).await
+    /// Unlike a hover, it waits if there is nothing to show yet: the author has asked to go there.
+    pub async fn quotes(&self, at: TextDocumentPositionParams) -> Result<Option<Vec<quotes::Quote>>> {
+        let ask = move |session: &Session, snapshot: &Snapshot| {
+            quotes::quotes(session, snapshot, &session.cursor(&at.text_document.uri, at.position)?)
+        };
+        match self.0.compute(ask.clone()).await {
+            Err(error) if error.is::<Pending>() => {
+                self.when_its_turn(move |session, snapshot| {
+                    ask(session, &Snapshot { demand: Demand::Wait, ..snapshot.clone() })
+                })
+                .await
+            }
+            answer => answer.map_err(|error| failure(&error)),
+        }
     }
 
     pub async fn search(&self, params: find::Params) -> Result<Vec<find::Choice>> {

@@ -74,3 +74,12 @@ fn what_the_first_release_read_is_read_again_while_its_file_is_there_and_kept_wh
     project.write("a b.pdf", pdf("Tidal Power in Estuaries"));
     assert_eq!(top_quote(&project), json!([misread, 2]));
 }
+
+#[test]
+fn the_places_of_quotes_are_waited_for() {
+    let project = citing("file = {copy.pdf}");
+    project.write("copy.pdf", pdf(TITLE));
+    let mut client = Client::start(&project);
+    let quotes = client.request("citance/quotes", client.at("main.tex", "\\cite{|a"));
+    assert_eq!(quotes[0]["pdf"]["page"], 2, "{quotes}");
+}

@@ -11,6 +11,9 @@ import type { Works } from "./works";
 
 export const REVIEW_VIEW = "citance.citations";
 
+/** The view takes the focus back after these alone, since a key that is pressed meanwhile is lost. */
+const TAKE_FOCUS: Action[] = ["pdf", "fix", "attach"];
+
 export class Review implements vscode.WebviewViewProvider, vscode.Disposable {
   private view: vscode.WebviewView | undefined;
   private readonly owned: vscode.Disposable;
@@ -73,8 +76,10 @@ export class Review implements vscode.WebviewViewProvider, vscode.Disposable {
       web: () => (work ? vscode.env.openExternal(vscode.Uri.parse(work.link)) : undefined),
     };
     await actions[action]();
-    if (action !== "edit" && action !== "show") {
+    if (TAKE_FOCUS.includes(action)) {
       this.view?.show();
+    }
+    if (action !== "edit" && action !== "show") {
       await this.refresh();
     }
   }

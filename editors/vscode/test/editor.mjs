@@ -84,19 +84,31 @@ export class Editor {
     return this.pick(`>${title}`, title);
   }
 
+  /** Repeats an action that the editor drops if it is busy, until what it should bring about has come. */
+  async insist(action, outcome, state = "visible") {
+    for (let left = 15; ; left--) {
+      await action();
+      try {
+        return await outcome.waitFor({ state, timeout: 5000 });
+      } catch (error) {
+        if (left === 0) {
+          throw error;
+        }
+      }
+    }
+  }
+
   /** Answers a dialog that asks for a file, or for a folder if the name ends in a slash. */
   async choose(name) {
     const input = this.page.locator(".quick-input-box input");
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: ".." }).first().waitFor();
-    await input.fill(resolve(this.project, name));
     const sibling = this.page.locator(".quick-input-list .monaco-list-row", { hasText: "markdown" });
-    await sibling.waitFor();
-    await input.press("Enter");
+    await this.insist(() => input.fill(resolve(this.project, name)), sibling);
     if (name.endsWith("/")) {
       // The first Enter only goes into a folder.
-      await sibling.waitFor({ state: "detached" });
-      await input.press("Enter");
+      await this.insist(() => input.press("Enter"), sibling, "detached");
     }
+    await this.insist(() => input.press("Enter"), input, "hidden");
   }
 
   /** The first place where an editor shows these words. */

@@ -70,8 +70,8 @@ test("a mistyped key is an error, which a quick fix mends", async () => {
   await editor.page.keyboard.insertText("amsel2081");
   await press("Escape");
   await find(".squiggly-error").waitFor();
-  await press("Control+.");
-  await find(".action-widget .monaco-list-row", "Change to amsel2018").waitFor();
+  const showFixes = () => press("Escape").then(() => press("Control+."));
+  await editor.insist(showFixes, find(".action-widget .monaco-list-row", "Change to amsel2018"));
   await editor.photograph("fix");
   await press("Enter");
   await find(".squiggly-error").waitFor({ state: "detached" });
@@ -206,7 +206,8 @@ Vale [@tides] found that a saturated mat dries within days.\n`;
 test("the review is done by keyboard alone, and can be read in light and dark", async () => {
   await editor.command("Citance: Review Citations");
   const review = editor.page.frameLocator("iframe.webview").last().frameLocator("#active-frame");
-  const chosen = (text) => review.locator("main:focus [aria-selected]", { hasText: text }).waitFor();
+  const choice = (text) => review.locator("main:focus [aria-selected]", { hasText: text });
+  const chosen = (text) => choice(text).waitFor();
   await review.getByRole("group", { name: "Doubtful (2)" }).waitFor();
   await chosen(/Reid et al.*A saturated mat dries within three days/);
   await editor.inEachTheme(async (theme) => {
@@ -225,8 +226,7 @@ test("the review is done by keyboard alone, and can be read in light and dark", 
   await find(".quick-input-list .monaco-list-row", "mats").waitFor();
   await press("Enter");
   await review.getByRole("group", { name: "Doubtful (1)" }).waitFor();
-  await press("Home");
-  await chosen("Reid et al.");
+  await editor.insist(() => press("Home"), choice("Reid et al."));
   await press("m");
   await review.getByRole("group", { name: "Marked as checked (1)" }).waitFor();
   assert.match(readFileSync(join(editor.project, "citance.marks"), "utf8"), /^mats\t/m);
@@ -234,6 +234,5 @@ test("the review is done by keyboard alone, and can be read in light and dark", 
   await find(".tab", /work.*\.md/).waitFor();
   await press("p");
   await find(".tab", "1.pdf").waitFor();
-  await press("Enter");
-  await find(".monaco-editor.focused", "bibliography").waitFor();
+  await editor.insist(() => press("Enter"), find(".monaco-editor.focused", "bibliography"));
 });

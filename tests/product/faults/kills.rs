@@ -70,7 +70,7 @@ fn an_import_leaves_whole_batches_and_an_index_of_just_those() {
         let papers = project.json(&["graph", "stats"])["papers"].as_u64().unwrap();
         assert!([0, 2000, 2100].contains(&papers), "{papers}");
         for id in [1999, 2099] {
-            let found = project.json(&["search", "--limit=1", &format!("filler {id}")])["results"][0]["paper"].take();
+            let found = project.json(&["search", "--limit=1", &format!("filler {id}")])["results"][0]["paper"].clone();
             assert_eq!(found.as_str() == Some(&id.to_string()), id < papers, "{found} of {papers}");
         }
     };
