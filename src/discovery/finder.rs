@@ -86,8 +86,10 @@ impl Finder {
     pub fn sources(&self, bibliography: &Bibliography, citance: &Citance, keys: &[String]) -> Result<Vec<Suggestion>> {
         let query = Query::like(&citance.words);
         let matcher = Matcher::new(&query);
-        let own = keys.iter().filter_map(|key| self.entry(bibliography, key.clone(), &matcher));
-        let own = own.filter(|it| !it.paper.is_retracted()).unique_by(|it| it.paper.id.clone()).take(SUGGESTED);
+        // Twins go first, so that their PDFs are not read.
+        let distinct = keys.iter().unique_by(|key| self.catalogue.skim(bibliography, key).map(|work| work.paper.id));
+        let own = distinct.filter_map(|key| self.entry(bibliography, key.clone(), &matcher));
+        let own = own.filter(|it| !it.paper.is_retracted()).take(SUGGESTED);
         let others = self.others(bibliography, &query, &[], TRIED_FOR_EACH * SUGGESTED)?.into_iter();
         let others = others.filter(|it| it.key.is_none() && it.fits(&matcher) && !it.paper.is_retracted());
         Ok(own.chain(others.take(SUGGESTED)).collect())
